@@ -1,0 +1,20 @@
+"""The one notation of both games. It gives a test's shape; binding decides what the words mean."""
+
+from crosstrain.core.notation.parser import parse, parse_ratings
+from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test
+from crosstrain.core.notation.words import DIFFICULTIES, Quoted, Vocabulary, spell, spell_person
+
+__all__ = [
+    "DIFFICULTIES",
+    "Modifier",
+    "Quoted",
+    "Rated",
+    "Secondary",
+    "Side",
+    "Test",
+    "Vocabulary",
+    "parse",
+    "parse_ratings",
+    "spell",
+    "spell_person",
+]

@@ -1,0 +1,168 @@
+"""Exact odds, as both rule sets report them: of one test, of a contest, and of a test repeated."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import islice, pairwise
+from operator import or_
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.core.distribution import Distribution
+from crosstrain.core.errors import Malformed
+from crosstrain.core.explanation import Bar, Explanation, Line
+from crosstrain.core.wording import counted, figure, percent
+
+MOST_TIMES = 1000
+MOST_TIRING_TIMES = 200
+MOST_TOTALS = 10_000
+MOST_TIRING_TOTALS = 1200
+CONFIDENCES = (50, 90, 99)
+CHART_ROWS = 15
+
+# For a task that tires: from the fatigue gained so far, each next fatigue and the scores that lead to it.
+Tiring = Callable[[int], Mapping[int, Distribution]]
+
+
+class Odds(Struct, frozen=True, kw_only=True):
+    """`success` is the chance of one test. `total` is the sum of `times` tests' SVs, or of their successes."""
+
+    test: str
+    success: Fraction
+    total: Distribution
+    counting: str = "successes"
+    times: int = 1
+    mean: Fraction | None = None
+    middle: tuple[int, int] | None = None
+    goal: int | None = None
+    reach: Fraction | None = None
+    tries: dict[int, int | None] | None = None
+
+    def __str__(self) -> str:
+        return str(self.explain())
+
+    def explain_one(self) -> Explanation:
+        raise NotImplementedError
+
+    def tiring(self) -> Tiring | None:
+        return None
+
+    def gains_over(self, other: "Odds") -> Iterator[str]:
+        """In words, each way in which these odds differ from `other`."""
+        if gain := self.success - other.success:
+            yield f"{'+' if gain > 0 else '-'}{percent(abs(gain))}"
+
+    def repeated(self, times: int | None = None, reach: int | None = None) -> Self:
+        """These odds over `times` tests. `reach` alone asks how many tries that total takes."""
+        if times is None and reach is None:
+            return self
+        series = Series(self.total, self.tiring())
+        if times is None and reach is not None:
+            return replace(self, goal=reach, reach=self.total.at_least(reach), tries=series.tries(reach))
+        assert times is not None
+        total = series.total(times)
+        return replace(
+            self,
+            total=total,
+            times=times,
+            mean=total.mean,
+            middle=(total.quantile(Fraction(1, 10)), total.quantile(Fraction(9, 10))),
+            goal=reach,
+            reach=None if reach is None else total.at_least(reach),
+        )
+
+    def explain(self) -> Explanation:
+        one = self.explain_one()
+        if self.tries is None and self.mean is None:
+            return one
+        each = replace(one, title="The first test" if self.tiring() else "Each test", bars=(), parts=())
+        series = self._explain_total() if self.tries is None else self._explain_tries(self.tries)
+        notes = ("Fatigue carries from each test to the next.",) if self.tiring() else ()
+        return replace(series, title=one.title, parts=(each,), notes=notes)
+
+    def _explain_total(self) -> Explanation:
+        assert self.mean is not None and self.middle is not None
+        tests = counted(self.times, "test")
+        usual = f"mean {figure(self.mean)}, and {self.middle[0]} to {self.middle[1]} four times in five"
+        if self.reach is None:
+            return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=_chart(self.total))
+        return Explanation(
+            headline=f"{percent(self.reach)} to reach {self.goal} {self.counting} in {tests}",
+            lines=(Line("", f"Total {self.counting}: {usual}"),),
+            bars=_chart(self.total),
+        )
+
+    def _explain_tries(self, tries: Mapping[int, int | None]) -> Explanation:
+        most = Series(self.total, self.tiring()).most_times
+        return Explanation(
+            headline=f"Tries needed to reach {self.goal} {self.counting}",
+            lines=tuple(
+                Line(f">{most}" if number is None else str(number), f"for a {confidence}% chance")
+                for confidence, number in tries.items()
+            ),
+        )
+
+
+class Series:
+    """One test made again and again."""
+
+    def __init__(self, one: Distribution, tiring: Tiring | None) -> None:
+        self.one = one.in_lowest_terms()
+        self.tiring = cache(tiring) if tiring else None
+        times, totals = (MOST_TIRING_TIMES, MOST_TIRING_TOTALS) if tiring else (MOST_TIMES, MOST_TOTALS)
+        self.most_times = min(times, max(1, totals // max(1, one.highest - one.lowest)))
+
+    def total(self, times: int) -> Distribution:
+        if not 1 <= times <= self.most_times:
+            what = "this task, which tires" if self.tiring else "this test"
+            raise Malformed(f"times is limited to between 1 and {self.most_times:,} for {what}.")
+        if self.tiring is None:
+            return self.one.times(times)
+        return reduce(or_, next(islice(_by_fatigue(self.tiring), times - 1, None)))
+
+    def tries(self, goal: int) -> dict[int, int | None]:
+        """The fewest tests that reach `goal` with each confidence, or None if that is past the limit."""
+        chance = self._chance_by_try(goal)
+        numbers = range(1, self.most_times + 1)
+        found = {c: bisect_left(numbers, Fraction(c, 100), key=chance) + 1 for c in CONFIDENCES}
+        return {confidence: number if number in numbers else None for confidence, number in found.items()}
+
+    def _chance_by_try(self, goal: int) -> Callable[[int], Fraction]:
+        if self.tiring is None:
+            return cache(lambda times: self.one.times(times).at_least(goal))
+        chances = []
+        for totals in islice(_by_fatigue(self.tiring), self.most_times):
+            chances.append(reduce(or_, totals).at_least(goal))
+            if chances[-1] * 100 >= CONFIDENCES[-1]:
+                break
+        return lambda times: chances[min(times, len(chances)) - 1]
+
+
+def _by_fatigue(tiring: Tiring) -> Iterator[list[Distribution]]:
+    """After each test in turn, the totals so far: one distribution for each fatigue."""
+    totals = {0: Distribution({0: 1})}
+    while True:
+        following: dict[int, Distribution] = {}
+        for fatigue, so_far in totals.items():
+            for after, scores in tiring(fatigue).items():
+                ways = so_far + scores
+                following[after] = following[after] | ways if after in following else ways
+        totals = following
+        yield list(totals.values())
+
+
+def _chart(total: Distribution) -> tuple[Bar, ...]:
+    """Even bands over the likely totals, the far tails folded into the first and the last."""
+    low, high = total.quantile(Fraction(1, 1000)), total.quantile(Fraction(999, 1000))
+    width = (high - low) // CHART_ROWS + 1
+    edges = [total.lowest, *range(low + width, high + 1, width), total.highest + 1]
+    return tuple(
+        Bar(
+            f"{start} to {end - 1}" if end - start > 1 else str(start),
+            total.at_least(start) - total.at_least(end),
+        )
+        for start, end in pairwise(edges)
+    )

@@ -1,0 +1,109 @@
+"""The characters at hand, found by whatever the table calls them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import Generic, TypeVar
+
+from crosstrain.core.character import C, Character
+from crosstrain.core.errors import CrosstrainError, Malformed, Unknown
+from crosstrain.core.names import fold, identity, only, suggestion
+
+LARGEST_PARTY = 5000
+
+Index = dict[str, list[str]]
+C_co = TypeVar("C_co", bound=Character, covariant=True)
+
+
+class UnknownCharacter(Unknown, KeyError):
+    """Also a KeyError, so that a party behaves as any mapping does."""
+
+
+class Party(Mapping[str, C_co], Generic[C_co]):
+    """Name to character. Look-up takes the full name, an alias, any word of either, or a unique beginning.
+
+    The roster needs names alone, so a large campaign fetches only the sheets that a test uses.
+    """
+
+    def __init__(self, roster: Iterable[Character], fetch: Callable[[str], C_co]) -> None:
+        self.roster = {member.name: member for member in roster}
+        self._fetch = cache(fetch)
+        refuse_crowd(len(self.roster))
+
+    @staticmethod
+    def of(characters: Iterable[C]) -> "Party[C]":
+        sheets = {character.name: character for character in characters}
+        return Party(sheets.values(), sheets.__getitem__)
+
+    def __getitem__(self, typed: str) -> C_co:
+        return self._fetch(self.full_name(typed))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.roster)
+
+    def __len__(self) -> int:
+        return len(self.roster)
+
+    def __contains__(self, typed: object) -> bool:
+        try:
+            return isinstance(typed, str) and bool(self.full_name(typed))
+        except CrosstrainError:
+            return False
+
+    def __repr__(self) -> str:
+        return f"Party({list(self)!r})"
+
+    def players(self) -> "Party[C_co]":
+        """The party as players know it: a non-player character cannot even be suggested."""
+        return Party((member for member in self.roster.values() if not member.npc), self._fetch)
+
+    def replacing(self, character: Character) -> "Party[Character]":
+        """The party with this character in it, in place of any of the same name."""
+        return Party(
+            [*self.roster.values(), character],
+            lambda name: character if name == character.name else self._fetch(name),
+        )
+
+    def playing(self, kind: type[C]) -> list[C]:
+        return [character for character in self.values() if isinstance(character, kind)]
+
+    def full_name(self, typed: str) -> str:
+        if typed in self.roster:
+            return typed
+        if found := self._exact.get(identity(typed)):
+            return only(typed, found)
+        key = fold(typed)
+        names, aliases, name_words, alias_words = self._indexes
+        for index in (names, aliases, name_words, alias_words):
+            if key in index:
+                return only(typed, index[key])
+        for indexes in ((names, name_words), (aliases, alias_words)):
+            fits = {name for index in indexes for word in index if word.startswith(key) for name in index[word]}
+            if key and fits:
+                return only(typed, sorted(fits, key=fold))
+        raise UnknownCharacter(f'There is no character "{typed}". {suggestion(typed, self)}'.rstrip())
+
+    def short_name(self, name: str) -> str:
+        """The first word of a name, where that is enough to find it."""
+        first = name.split()[0]
+        found = next((index[fold(first)] for index in self._indexes if fold(first) in index), None)
+        return first if found == [name] and first.isalpha() and len(first) > 2 else name
+
+    @cached_property
+    def _exact(self) -> Index:
+        return {identity(name): [name] for name in self}
+
+    @cached_property
+    def _indexes(self) -> tuple[Index, ...]:
+        indexes: tuple[Index, ...] = tuple(defaultdict(list) for _ in range(4))
+        for name, member in self.roster.items():
+            spellings = ([name], member.aliases, name.split(), " ".join(member.aliases).split())
+            for index, words in zip(indexes, spellings, strict=True):
+                for key in set(map(fold, words)):
+                    index[key].append(name)
+        return indexes
+
+
+def refuse_crowd(size: int) -> None:
+    if size > LARGEST_PARTY:
+        raise Malformed(f"A party is limited to {LARGEST_PARTY:,} characters, and this has more.")
