@@ -1,0 +1,132 @@
+"""Opposed tests."""
+
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
+from crosstrain.core.dice import Choices, Faces
+from crosstrain.core.distribution import Distribution
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.scene import Change
+from crosstrain.core.wording import counted
+from crosstrain.mastery.grading import Prepared, Result
+from crosstrain.mastery.odds import values
+from crosstrain.mastery.success import faces_by_level
+
+
+class Chances(NamedTuple):
+    first: Fraction
+    second: Fraction
+    tie: Fraction
+    neither: Fraction
+
+
+class PreparedContest(Struct, frozen=True):
+    sides: tuple[Prepared, Prepared]
+    tiebreak: bool = False
+
+    @property
+    def test(self) -> str:
+        return " vs ".join(side.roller.claimed for side in self.sides)
+
+    def grade(self, faces: Faces, choices: Choices) -> "Contest":
+        first, second = (side.grade(faces, choices) for side in self.sides)
+        winner, stars, notes = _decide(first, second, faces if self.tiebreak else None)
+        return Contest(self.test, (first, second), self.tiebreak, winner, stars, notes)
+
+    def odds(self) -> ContestOdds:
+        first, second = self.sides
+        if first.sv:
+            chances = _value_chances(values(first), values(second))
+        else:
+            lead = first.rating.ml - second.rating.ml if self.tiebreak else None
+            chances = level_chances(first.eml, second.eml, basic=first.basic, tiebreak_lead=lead)
+        return ContestOdds(
+            test=self.test,
+            success=chances.first,
+            total=Distribution.of_chance(chances.first),
+            counting="wins",
+            sides=(first.odds(), second.odds()),
+            names=side_names([first.roller, second.roller]),
+            **chances._asdict(),
+        )
+
+
+class Contest(Struct, frozen=True, tag="mastery contest"):
+    test: str
+    sides: tuple[Result, Result]
+    tiebreak: bool
+    winner: Winner
+    stars: int
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return str(self.explain())
+
+    @property
+    def prepared(self) -> PreparedContest:
+        return PreparedContest((self.sides[0].prepared, self.sides[1].prepared), self.tiebreak)
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.sides[0].changes + self.sides[1].changes
+
+    def explain(self) -> Explanation:
+        headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))
+        if self.stars:
+            headline += f" · {counted(self.stars, 'Victory Star')} {'★' * self.stars}"
+        return Explanation(self.test, headline, parts=tuple(s.explain() for s in self.sides), notes=self.notes)
+
+
+def _decide(first: Result, second: Result, tiebreak: Faces | None) -> tuple[Winner, int, tuple[str, ...]]:
+    if first.success_value is not None and second.success_value is not None:
+        ruling = "Ruling: the higher SV wins, with no stars and no tiebreak."
+        return _higher(first.success_value, second.success_value), 0, (ruling,)
+    if not first.success and not second.success:
+        return "neither", 0, ()
+    if first.level != second.level or tiebreak is None:
+        return _higher(first.level, second.level), abs(first.level - second.level), ()
+    what, mine, theirs = "d100", first.roll, second.roll
+    if mine == theirs:
+        what, mine, theirs = "ML", first.ml, second.ml
+    attempts = count(1)
+    while mine == theirs:
+        attempt = next(attempts)
+        what, mine, theirs = (
+            "d10",
+            tiebreak(f"1 tiebreak {attempt}", 10),
+            tiebreak(f"2 tiebreak {attempt}", 10),
+        )
+    return _higher(mine, theirs), 1, (f"The tie is broken by the higher {what}: {mine} against {theirs}.",)
+
+
+def _higher(first: int, second: int) -> Winner:
+    return "first" if first > second else "second" if second > first else "tie"
+
+
+def level_chances(first: int, second: int, *, basic: bool = False, tiebreak_lead: int | None = None) -> Chances:
+    """A contest between two EMLs. For a tiebreak, give the first side's lead in ML."""
+    _, _, first_ms, first_cs = (0, 0, first, 0) if basic else faces_by_level(first)
+    _, _, second_ms, second_cs = (0, 0, second, 0) if basic else faces_by_level(second)
+    # Counted in halves of a pair of faces, since d10s split a dead heat evenly.
+    wins = 2 * (first * (100 - second) + first_cs * second_ms)
+    ties = 2 * (first_ms * second_ms + first_cs * second_cs)
+    neither = 2 * (100 - first) * (100 - second)
+    if tiebreak_lead is not None:
+        dead_heat = 1 + (tiebreak_lead > 0) - (tiebreak_lead < 0)
+        for mine, theirs in ((first_ms, second_ms), (first_cs, second_cs)):
+            # One side's faces of a level are the lowest of the other's, so they pair off in order.
+            shared = min(mine, theirs)
+            wins += shared * (shared - 1) + 2 * (mine - shared) * theirs + dead_heat * shared
+        ties = 0
+    losses = 20_000 - wins - ties - neither
+    return Chances(Fraction(wins, 20_000), Fraction(losses, 20_000), Fraction(ties, 20_000), Fraction(neither, 20_000))
+
+
+def _value_chances(first: Distribution, second: Distribution) -> Chances:
+    lead = first + Distribution({-value: ways for value, ways in second.items()})
+    wins, not_behind = lead.at_least(1), lead.at_least(0)
+    return Chances(wins, 1 - not_behind, not_behind - wins, Fraction(0))

@@ -1,0 +1,142 @@
+"""Crafting: one SV test, and the article that comes of it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.core.answer import as_json
+from crosstrain.core.dice import Choices, Faces
+from crosstrain.core.explanation import Explanation, Line, tone_of
+from crosstrain.core.scene import Change
+from crosstrain.core.wording import counted, figure, listed
+from crosstrain.mastery.grading import Prepared, Result
+from crosstrain.mastery.success import CF
+from crosstrain.mastery.workmanship import HOURS_A_DAY, MOST_FASTER, Grade, Work, grade_of, masterwork
+
+FASTER = "faster"  # The choice of how many diamonds go on speed. Without it, a masterwork waits.
+FEET_A_STEP = 30
+
+
+class PreparedCraft(Struct, frozen=True):
+    side: Prepared
+    work: Work
+
+    @property
+    def sides(self) -> tuple[Prepared]:
+        return (self.side,)
+
+    def grade(self, faces: Faces, choices: Choices) -> "Crafted":
+        work, tested = self.work, self.side.grade(faces, choices)
+        assert tested.success_value is not None
+        diamonds = work.diamonds(tested.success_value)
+        pending = bool(diamonds) and FASTER not in choices
+        faster = min(choices.get(FASTER, 0), diamonds, MOST_FASTER)
+        rolls = () if pending else tuple(faces(f"workshop {n + 1}", 10) for n in range(diamonds - faster))
+        grade = None if work.repair else grade_of(tested.success_value)
+        quality, modifier, value = masterwork(work.successes(rolls))
+        if work.repair:
+            quality = int(tested.success_value >= 1)
+        elif grade == "flawed":
+            quality = modifier = -work.flaw(tested.success_value, faces)
+        hours = work.hours(tested.level, faster)
+        return Crafted(
+            tested=tested,
+            work=work,
+            grade=grade,
+            pending=pending,
+            faster=faster,
+            workshop_rolls=rolls,
+            masterwork_successes=work.successes(rolls),
+            quality=quality,
+            modifier=modifier,
+            value=value,
+            hours=float(hours),
+            days=float(hours / HOURS_A_DAY),
+            cost=work.cost,
+        )
+
+
+class Crafted(Struct, frozen=True, tag="craft"):
+    """A repair has no `grade`; its `quality` is the point restored. `value` multiplies the usual price."""
+
+    tested: Result
+    work: Work
+    grade: Grade | None
+    pending: bool
+    faster: int
+    workshop_rolls: tuple[int, ...]
+    masterwork_successes: int
+    quality: int
+    modifier: int
+    value: int
+    hours: float
+    days: float
+    cost: float
+
+    @property
+    def prepared(self) -> PreparedCraft:
+        return PreparedCraft(self.tested.prepared, self.work)
+
+    @property
+    def sides(self) -> tuple[Result]:
+        return (self.tested,)
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.tested.changes
+
+    @property
+    def most_faster(self) -> int:
+        return min(self.tested.diamonds or 0, MOST_FASTER)
+
+    @property
+    def summary(self) -> str:
+        if self.grade is None:
+            return "Repaired: 1 quality restored" if self.quality else "Not repaired"
+        if self.pending:
+            return f"Masterwork · {counted(self.tested.diamonds or 0, 'diamond')} to split"
+        if not self.quality:
+            return self.grade.title()
+        modifier = f"range {self.modifier * FEET_A_STEP:+d} feet" if self.work.article.kind == "bow" else None
+        value = f", value ×{self.value}" if self.value > 1 else ""
+        return f"{self.grade.title()} · quality {self.quality:+d}, {modifier or f'impact {self.modifier:+d}'}{value}"
+
+    def as_json(self) -> dict[str, object]:
+        """The roll's keys and the article's, side by side."""
+        own = {key: as_json(getattr(self, key)) for key in self.__struct_fields__ if key != "tested"}
+        return {**as_json(self.tested), **own, "article": self.work.name}
+
+    def explain(self) -> Explanation:
+        test = self.tested.explain()
+        return Explanation(
+            title=self.tested.prepared.roller.titled(described(self.work)),
+            headline=self.summary,
+            tone=tone_of(self.quality > 0 if self.work.repair else self.grade != "flawed"),
+            lines=tuple(self._lines()),
+            parts=(replace(test, title=self.tested.test),),
+        )
+
+    def _lines(self) -> Iterator[Line]:
+        work = self.work
+        factors = [
+            f"{figure(work.article.hours)} as listed",
+            "a tenth for a repair" * work.repair,
+            "halved by bought heads" * work.bought_heads,
+            "half as long again for the Critical Failure" * (self.tested.level <= CF),
+            f"{self.faster * 10}% less for {counted(self.faster, 'diamond')}" * bool(self.faster),
+        ]
+        yield Line(figure(self.hours), f"hours, or {counted(self.days, 'day')}: {', '.join(filter(None, factors))}")
+        yield Line(figure(self.cost), f"pence in materials{', doubled by bought heads' * work.bought_heads}")
+        if self.workshop_rolls:
+            against = f"against {counted(work.workshop, 'star')}, at most {work.article.cap}"
+            yield Line(str(self.masterwork_successes), f"masterwork: rolled {listed(self.workshop_rolls)} {against}")
+        if self.grade == "flawed":
+            rule = (
+                "1 for each point of SV under 3" if work.article.kind == "weapon" else "a d2, doubled at SV 0 or less"
+            )
+            yield Line(f"{self.quality:+d}", f"for the flaw: {rule}")
+
+
+def described(work: Work) -> str:
+    return f"{'Repair of ' * work.repair}{work.name}{' (a dozen)' * (work.article.kind == 'projectile')}"

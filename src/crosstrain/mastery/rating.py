@@ -1,0 +1,53 @@
+"""Ratings: a Mastery Level, and the Index that is read from it."""
+
+from msgspec import Struct
+
+ML_PER_SCORE = 5
+LOWEST_EML = 5
+HIGHEST_EML = 95
+
+ATTRIBUTE_BY_CODE = {
+    "agl": "Agility",
+    "aur": "Aura",
+    "cml": "Comeliness",
+    "cre": "Creativity",
+    "dex": "Dexterity",
+    "elo": "Eloquence",
+    "emp": "Empathy",
+    "end": "Endurance",
+    "mor": "Morality",
+    "pal": "Pall",
+    "per": "Perception",
+    "rea": "Reasoning",
+    "snt": "Scent",
+    "str": "Strength",
+    "voi": "Voice",
+    "wil": "Will",
+}
+ATTRIBUTES = tuple(ATTRIBUTE_BY_CODE.values())
+COMPETENCE = {90: "Paragon", 80: "Expert", 70: "Professional", 60: "Aspirant", 50: "Novice", 0: "Inept"}
+
+
+class Rating(Struct, frozen=True, omit_defaults=True):
+    """A skill or an attribute at its unmodified ML. `note` says how it was found, if not on the sheet."""
+
+    name: str
+    ml: int
+    note: str = ""
+
+    @property
+    def index(self) -> int:
+        return self.ml // 10
+
+    @property
+    def has_mastery(self) -> bool:
+        return self.ml > 0
+
+    @property
+    def competence(self) -> str:
+        return next(word for lowest, word in COMPETENCE.items() if self.ml >= lowest)
+
+
+def held(eml: int) -> int:
+    """An EML is held within its bounds only after every modifier is in."""
+    return max(LOWEST_EML, min(HIGHEST_EML, eml))

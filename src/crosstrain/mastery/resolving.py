@@ -1,0 +1,202 @@
+"""Decides what the words of a d100 test mean: its skills, its people, and any named task."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.core.character import playing
+from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.names import fold, only, same
+from crosstrain.core.notation import (
+    DIFFICULTIES,
+    Quoted,
+    Rated,
+    Secondary,
+    Side,
+    parse,
+    spell,
+    spell_person,
+)
+from crosstrain.core.scene import Request, Scene
+from crosstrain.core.wording import listed
+from crosstrain.mastery.character import Character
+from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE
+from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, specialities
+
+HIGHEST_PLAIN_SCORE = 25
+
+
+class Resolved(Struct, frozen=True):
+    """A side in its standard form: every name as the sheet or catalogue has it."""
+
+    side: Side
+    task: str | None = None
+
+    def expanded(self, rulebook: Rulebook) -> Side:
+        """The side with its task written out. What was typed fills in the task's own test, or adds to it."""
+        if self.task is None:
+            return self.side
+        own = task_side(self.task, rulebook)
+        secondaries = list(own.secondaries)
+        for typed in self.side.secondaries:
+            at = next((at for at, secondary in enumerate(own.secondaries) if _fills(typed, secondary)), None)
+            if at is None:
+                secondaries.append(typed)
+                continue
+            given = {option.name: option for option in typed.options}
+            options = tuple(given.get(option.name, option) for option in secondaries[at].options)
+            secondaries[at] = replace(secondaries[at], options=options, reward=typed.reward or secondaries[at].reward)
+        modifiers = (*(replace(m, reason=m.reason or self.task) for m in own.modifiers), *self.side.modifiers)
+        tested = replace(self.side.tested, name=own.tested.name)
+        return Side(tested, own.sv or self.side.sv, tuple(secondaries), modifiers=modifiers)
+
+    def with_proxy(self, skill: str, proxy: tuple[str, ...], rulebook: Rulebook) -> "Resolved":
+        """`proxy` supplies `skill` wherever it is a Secondary Modifier."""
+        typed = self.side.secondaries
+        if not any(option.name == skill and not s.roll for s in typed for option in s.options):
+            typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is the task's, or else an SR.
+        secondaries = tuple(
+            s
+            if s.roll
+            else replace(s, options=tuple(Rated(o.name, by=proxy) if o.name == skill else o for o in s.options))
+            for s in typed
+        )
+        return replace(self, side=replace(self.side, secondaries=secondaries))
+
+
+def _fills(typed: Secondary, own: Secondary) -> bool:
+    names = {option.name for option in own.options}
+    return (own.roll or not typed.roll) and all(option.name in names for option in typed.options)
+
+
+_parsed = lru_cache(maxsize=256)(parse)
+
+
+def task_side(task: str, rulebook: Rulebook) -> Side:
+    side = _parsed(rulebook.tasks[task].test).sides[0]
+
+    def filed(rated: Rated) -> Rated:
+        return replace(rated, name=filed_name(rated.name, rulebook))
+
+    secondaries = tuple(replace(s, options=tuple(map(filed, s.options))) for s in side.secondaries)
+    return replace(side, tested=filed(side.tested), secondaries=secondaries)
+
+
+class Resolver:
+    def __init__(self, scene: Scene, rulebook: Rulebook) -> None:
+        self.scene = scene
+        self.rulebook = rulebook
+
+    def crew(self, people: Sequence[str]) -> list[Character]:
+        crew = [playing(Character, self.scene.party[person]) for person in people]
+        return list({member.name: member for member in crew}.values())
+
+    def resolve(self, side: Side, testers: Sequence[Character]) -> Resolved:
+        """`testers` are the sheets that names are looked up on."""
+        if any(secondary.weight for secondary in side.secondaries):
+            raise Malformed('"major" and "minor" belong to the fields (d20) rules, and this is a d100 test.')
+        held = {name for tester in testers for name in tester.mls}
+        side = self._with_speciality(side, held)
+        task = same(side.tested.name, self.rulebook.tasks)
+        if isinstance(side.tested.name, Quoted) and same(side.tested.name, held):
+            task = None
+        if task:
+            tested = replace(side.tested, name=spell(task), by=self._people(side.tested.by))
+        else:
+            tested = self._rated(side.tested, testers)
+        secondaries = tuple(
+            replace(s, options=tuple(self._option(option, testers) for option in s.options)) for s in side.secondaries
+        )
+        return Resolved(replace(side, tested=tested, secondaries=secondaries), task)
+
+    def with_proxies(self, sides: Sequence[Resolved], request: Request) -> list[Resolved]:
+        """Gives each `skill=who` to the first side that calls for the skill."""
+        sides = list(sides)
+        for typed, who in (request.former_proxies | request.proxies).items():
+            called = [
+                (at, option)
+                for at, side in enumerate(sides)
+                for secondary in side.expanded(self.rulebook).secondaries
+                for option in secondary.options
+                if typed in request.proxies or option == Rated(option.name)
+            ]
+            skill = find_name(typed, [option.name for _, option in called], self.rulebook)
+            if (seat := next((at for at, option in called if option.name == skill), None)) is not None:
+                people = [who] if who in self.scene.party.roster else [person.strip() for person in who.split("&")]
+                sides[seat] = sides[seat].with_proxy(skill, self._proxies(people), self.rulebook)
+            elif typed in request.proxies:
+                raise Malformed(f"A proxy supplies a Secondary Modifier, and this test has none of {skill}.")
+        return sides
+
+    def _with_speciality(self, side: Side, held: Collection[str]) -> Side:
+        """`Language (Sylvan)` is one skill if the sheet has it, or if Sylvan is no skill of its own."""
+        first = side.secondaries[0] if side.secondaries else None
+        if first is None or first != Secondary((Rated(first.options[0].name),)):
+            return side
+        skill, detail = filed_name(side.tested.name, self.rulebook), first.options[0].name
+        is_skill = filed_name(detail, self.rulebook) in self.rulebook.names.values() or same(detail, held)
+        if same(f"{skill}: {detail}", held) or (skill in HELD_MANY_TIMES and not is_skill):
+            tested = replace(side.tested, name=f"{skill}: {detail}")
+            return replace(side, tested=tested, secondaries=side.secondaries[1:])
+        return side
+
+    def _option(self, option: Rated, testers: Sequence[Character]) -> Rated:
+        if unnamed_proxy(option.by) is not None:
+            return replace(self._rated(replace(option, by=()), ()), by=option.by)
+        return self._rated(option, self.crew(option.by) or testers)
+
+    def _rated(self, rated: Rated, sheets: Sequence[Character]) -> Rated:
+        held = {name for sheet in sheets for name in sheet.mls}
+        name = find_name(rated.name, held, self.rulebook)
+        if name not in held and not isinstance(name, Quoted) and fold(name) not in self.rulebook.names:
+            _refuse_difficulty(name)
+        if len(sheets) == 1 and rated.number is None and (several := specialities(sheets[0], name)):
+            name = only(name, several)
+        return replace(rated, name=spell(name), by=self._people(rated.by))
+
+    def _proxies(self, people: Sequence[str]) -> tuple[str, ...]:
+        return tuple(people) if unnamed_proxy(people) is not None else self._people(people)
+
+    def _people(self, people: Sequence[str]) -> tuple[str, ...]:
+        return tuple(spell_person(self.scene.party.short_name(member.name)) for member in self.crew(people))
+
+
+def unnamed_proxy(people: Sequence[str]) -> int | None:
+    """`Metalcraft by 70` is somebody with no sheet, at that number."""
+    plain = len(people) == 1 and not isinstance(people[0], Quoted)
+    return int(people[0]) if plain and people[0].isdecimal() and len(people[0]) <= 4 else None
+
+
+def _refuse_difficulty(name: str) -> None:
+    if found := [word for word in DIFFICULTIES if f" {name.lower()}".endswith(f" {word.lower()}")]:
+        raise Malformed(
+            f'"{max(found, key=len)}" is a difficulty of the fields (d20) rules. '
+            "A d100 test takes a modifier instead, such as +20.",
+            hint="For the other game, add --rules fields.",
+        )
+
+
+def refuse_impossible(side: Side) -> None:
+    """What the notation can say and the rules cannot mean."""
+    if not side.sv and (any(m.sv for m in side.modifiers) or any(s.reward for s in side.secondaries)):
+        raise Malformed(f'Only a Success Value test has an SV to add to: write "{side.tested.name} SV" first.')
+    called = [(fold(option.name), secondary.roll) for secondary in side.secondaries for option in secondary.options]
+    for secondary in side.secondaries:
+        for option in secondary.options:
+            if secondary.roll and option.by:
+                raise Refused(f"A Secondary Roll takes no proxy: the tester makes the {option.name} SR.")
+            if called.count((fold(option.name), secondary.roll)) > 1:
+                raise Malformed(f"{option.name} is called for twice in the parentheses.")
+
+
+def typed_ml(name: str, number: int, unit: str) -> int:
+    """A number after a skill is its ML, and after an attribute its score."""
+    if name not in ATTRIBUTES and unit == "score":
+        raise Malformed(f"{name} is a skill, so it has an ML and no score.")
+    if name in ATTRIBUTES and not unit and number > HIGHEST_PLAIN_SCORE:
+        either = listed((f'"{name} {number} {word}"' for word in ("ML", "score")), "or")
+        raise Ambiguous(f"{number} is high for a score, and may be an ML. Write {either}.")
+    return number * ML_PER_SCORE if name in ATTRIBUTES and unit != "ML" else number

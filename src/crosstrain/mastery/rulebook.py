@@ -1,0 +1,71 @@
+"""The catalogues of the d100 rules, which house rules overlay."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from crosstrain.core.names import fold
+from crosstrain.core.scene import Untrained
+from crosstrain.core.validation import LARGEST_NUMBER, Number
+from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
+
+FatigueKind = Literal["windedness", "weariness", "weakness"]
+ArticleKind = Literal["weapon", "bow", "projectile"]
+
+
+class Skill(Struct, frozen=True, omit_defaults=True):
+    group: str = "other"
+    attributes: tuple[str, ...] = ()
+    multiple: Number = 0
+    codes: tuple[str, ...] = ()
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    """`table` says what each SV and up achieves, and `below` what less than its lowest does."""
+
+    test: str
+    fatigue: FatigueKind | None = None
+    workers: Number | None = None
+    note: str = ""
+    table: dict[int, str] = {}
+    below: str = ""
+
+    def reading(self, success_value: int) -> str:
+        reached = [lowest for lowest in self.table if lowest <= success_value]
+        return self.table[max(reached)] if reached else self.below
+
+
+class Article(Struct, frozen=True):
+    test: str
+    hours: Annotated[float, Meta(gt=0, le=LARGEST_NUMBER)]
+    kind: ArticleKind = "weapon"
+    cost: Annotated[float, Meta(ge=0, le=LARGEST_NUMBER)] = 0
+    cap: Annotated[int, Meta(ge=0, le=5)] = 5
+
+
+class Rulebook(Struct, frozen=True, dict=True):
+    untrained: Untrained
+    fate: Literal["everyone", "players", "nobody"]
+    skills: dict[str, Skill]
+    tasks: dict[str, Task]
+    articles: dict[str, Article]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Skills and attributes, by folded name."""
+        return {fold(name): name for name in (*self.skills, *ATTRIBUTES)}
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """Skills and attributes, by the codes that character files use."""
+        return {fold(code): name for name, skill in self.skills.items() for code in skill.codes} | ATTRIBUTE_BY_CODE
+
+    def skill(self, name: str) -> Skill:
+        """A speciality is of its skill's kind, and a skill that we do not know is of no kind."""
+        return self.skills.get(name) or self.skills.get(base_of(name)) or Skill()
+
+
+def base_of(name: str) -> str:
+    """`Language`, of `Language: Sylvan`."""
+    return name.partition(":")[0].strip()

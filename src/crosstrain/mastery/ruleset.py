@@ -1,0 +1,126 @@
+"""The d100 rules as a rule set."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from crosstrain.core import character as core
+from crosstrain.core import overlay
+from crosstrain.core.answer import Answer
+from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.character import playing
+from crosstrain.core.errors import Faults, Malformed
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.improvement import Improvement
+from crosstrain.core.names import pick, same
+from crosstrain.core.notation import Test, Vocabulary, parse
+from crosstrain.core.party import Party
+from crosstrain.core.ruleset import RuleSet
+from crosstrain.core.scene import Request, Scene
+from crosstrain.core.validation import Document
+from crosstrain.core.wording import counted
+from crosstrain.mastery import improving, preparing, reading, sheet
+from crosstrain.mastery.character import Character
+from crosstrain.mastery.contest import PreparedContest
+from crosstrain.mastery.grading import Prepared
+from crosstrain.mastery.planner import Planner
+from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.resolving import Resolver, refuse_impossible
+from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.skills import find_name, own_rating
+
+
+class Mastery(RuleSet[Prepared | PreparedContest]):
+    name = "mastery"
+    package = "crosstrain.mastery"
+    kind = Character
+    house_keys = Rulebook.__struct_fields__
+
+    def __init__(self, house: Document) -> None:
+        rulebook = overlay.rulebook(self.package, house, Rulebook)
+        self.rulebook = _checked(rulebook) if house else rulebook
+
+    def as_house_rules(self) -> Document:
+        document: Document = msgspec.to_builtins(self.rulebook, str_keys=True)
+        return document
+
+    def resolver(self, scene: Scene) -> Resolver:
+        return Resolver(scene, self.rulebook)
+
+    def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
+        held = tester.mls if isinstance(tester, Character) else ()
+        return Vocabulary([*self.rulebook.names.values(), *self.rulebook.tasks, *held], scene.party)
+
+    def prepare(self, test: Test, request: Request, scene: Scene) -> Prepared | PreparedContest:
+        return preparing.prepare(test, request, self.resolver(scene))
+
+    def rank(self, test: Test, request: Request, scene: Scene, party: Sequence[core.Character]) -> Answer:
+        return Planner(test, request, self.resolver(scene), [playing(Character, who) for who in party]).ranked()
+
+    def improvements(self, test: Test, scene: Scene, character: core.Character) -> Iterator[Improvement]:
+        tester = playing(Character, character)
+        side = self.resolver(scene).resolve(test.sides[0], [tester]).expanded(self.rulebook)
+        return improving.improvements(tester, side, self.rulebook)
+
+    def testable(self, typed: str, scene: Scene) -> str:
+        held = {name for character in scene.party.playing(Character) for name in character.mls}
+        return same(typed, self.rulebook.tasks) or str(find_name(typed, held, self.rulebook))
+
+    def read(self, document: Document) -> reading.Reading:
+        return reading.from_document(document, self.rulebook)
+
+    def corrected(self, character: core.Character, text: str) -> reading.Reading:
+        return reading.corrected(playing(Character, character), text, self.rulebook)
+
+    def sheet(self, character: core.Character) -> Answer:
+        return sheet.sheet(playing(Character, character), self.rulebook)
+
+    def check(self, character: core.Character) -> Answer:
+        checked = playing(Character, character)
+        faults = [
+            f"{name} is flagged, but there is no mastery of it to develop. Give it an ML, or take the flag off."
+            for name in sorted(checked.flagged)
+            if name in ATTRIBUTES or not own_rating(checked, name, self.rulebook).has_mastery
+        ]
+        holds = f"{counted(len(checked.scores), 'attribute')}, {counted(len(checked.mls), 'skill')}"
+        verdict = f"Not legal: {counted(len(faults), 'fault')}" if faults else f"Legal · {holds}"
+        explanation = Explanation(checked.name, verdict, "bad" if faults else "good", notes=tuple(faults))
+        return Answer({"name": checked.name, "legal": not faults, "faults": faults}, explanation)
+
+    def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
+        return {
+            "skills": sheet.list_skills(self.rulebook),
+            "tasks": sheet.list_tasks(self.rulebook),
+            "articles": sheet.list_articles(self.rulebook),
+        }
+
+
+def _checked(rulebook: Rulebook) -> Rulebook:
+    """The rulebook with its attributes and tests in standard form, or else every fault of them."""
+    faults = Faults()
+    skills, tasks, articles = dict(rulebook.skills), dict(rulebook.tasks), dict(rulebook.articles)
+    for name, skill in rulebook.skills.items():
+        with faults.gathering(f"skills.{name}"):
+            if same(name, ATTRIBUTES):
+                raise Malformed("That is the name of an attribute.")
+            attributes = tuple(pick(typed, ATTRIBUTES, "attribute") for typed in skill.attributes)
+            skills[name] = replace(skill, attributes=attributes, group=skill.group.lower())
+    resolver = Resolver(Scene(Party.of([])), replace(rulebook, tasks={}))
+    for name, task in rulebook.tasks.items():
+        with faults.gathering(f"tasks.{name}.test"):
+            tasks[name] = replace(task, test=_standard(task.test, resolver))
+    for name, article in rulebook.articles.items():
+        with faults.gathering(f"articles.{name}.test"):
+            articles[name] = replace(article, test=_standard(article.test, resolver, sv=True))
+    faults.raise_any()
+    return replace(rulebook, skills=skills, tasks=tasks, articles=articles)
+
+
+def _standard(text: str, resolver: Resolver, sv: bool = False) -> str:
+    first, *others = parse(text, Vocabulary(resolver.rulebook.skills)).sides
+    if others or first.tested.by or first.tested.number is not None:
+        raise Malformed("It must be one test, with no opponent, tester or ML in it.")
+    side = resolver.resolve(first, []).side
+    refuse_impossible(replace(side, sv=side.sv or sv))
+    return str(side)

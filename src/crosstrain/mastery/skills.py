@@ -1,0 +1,96 @@
+"""Finding a skill by name, and a character's rating in it."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from crosstrain.core.names import beginning, fold, only, refuse_slip, same
+from crosstrain.core.notation import Quoted
+from crosstrain.mastery.character import Character
+from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating
+from crosstrain.mastery.rulebook import Rulebook, base_of
+
+STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}
+HELD_MANY_TIMES = ("Language", "Script")
+SPECIALITY = re.compile(r"(?P<skill>[^:(,]+)(?:[:,](?P<after>.+)|\((?P<within>.+)\))")
+
+
+def filed_name(written: str, rulebook: Rulebook) -> str:
+    """A sheet's name for a rating as the catalogue spells it. `Script(Lakaise)` is `Script: Lakaise`."""
+    if known := rulebook.names.get(fold(written)) or rulebook.codes.get(fold(written)):
+        return known
+    if (match := SPECIALITY.fullmatch(written)) and (skill := filed_name(match["skill"], rulebook)) in rulebook.skills:
+        return f"{skill}: {(match['after'] or match['within']).strip()}"
+    return written
+
+
+def find_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str:
+    """By name, then file code, then unique beginning. Anything else but a slip is a skill that nobody has."""
+    if found := rulebook.names.get(fold(typed)) or same(typed, on_sheets):
+        return found
+    if isinstance(typed, Quoted):
+        return typed
+    filed = filed_name(typed, rulebook)
+    if found := rulebook.names.get(fold(filed)) or same(filed, on_sheets):
+        return found
+    known = [*on_sheets, *rulebook.names.values()]
+    if fits := beginning(filed, known):
+        bases = sorted({base_of(name) for name in fits})
+        return bases[0] if len(bases) == 1 and bases[0] in fits else only(typed, fits)
+    if fits := sorted({name for name in on_sheets if fold(name.partition(":")[2] or "?") == fold(typed)}):
+        return only(typed, fits)
+    refuse_slip(filed, [*known, *rulebook.tasks])
+    if ":" in filed:
+        refuse_slip(base_of(filed), known)
+    return filed
+
+
+def specialities(character: Character, name: str) -> list[str]:
+    """What a bare `Language` could mean on this sheet."""
+    return [] if name in character.mls else sorted(held for held in character.mls if held.startswith(f"{name}:"))
+
+
+def skill_base(character: Character, name: str, rulebook: Rulebook) -> int | None:
+    """The mean of the skill's attributes, or None if it has none or the character lacks one."""
+    scores = [character.scores.get(attribute, 0) for attribute in rulebook.skill(name).attributes]
+    if not scores or not all(scores):
+        return None
+    if len(scores) == 2:
+        return (sum(scores) + (scores[0] > scores[1])) // 2
+    return (2 * sum(scores) + len(scores)) // (2 * len(scores))
+
+
+def opening_ml(character: Character, name: str, rulebook: Rulebook) -> int:
+    return (skill_base(character, name, rulebook) or 0) * rulebook.skill(name).multiple
+
+
+def own_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
+    """What the sheet gives, or else what living does. Of several specialities, the best."""
+    if name in ATTRIBUTES:
+        return Rating(name, character.scores.get(name, 0) * ML_PER_SCORE)
+    if stored := name if name in character.mls else same(name, character.mls):
+        return Rating(stored, character.mls[stored])
+    if held := specialities(character, name):
+        best = max(held, key=character.mls.__getitem__)
+        return Rating(best, character.mls[best])
+    skill = rulebook.skills.get(name)
+    if skill and skill.group != "technique" and not character.beast and (ml := opening_ml(character, name, rulebook)):
+        return Rating(name, ml, f"Ruling: {name} is not on {character.name}'s sheet, so it opens at ML {ml}.")
+    return Rating(name, 0)
+
+
+def rating_of(character: Character, name: str, rulebook: Rulebook) -> Rating:
+    """The character's own rating, or its stand-in where that is better."""
+    own = own_rating(character, name, rulebook)
+    if name in STAND_INS and (other := own_rating(character, STAND_INS[name], rulebook)).ml > own.ml:
+        return Rating(other.name, other.ml, f"Ruling: {other.name} stands in for {name} (ML {own.ml}), as the better.")
+    return own
+
+
+def crew_rating(crew: Sequence[Character], name: str, rulebook: Rulebook) -> Rating:
+    """The members' mean ML, rounded down. One without mastery counts as 0."""
+    ratings = [rating_of(member, name, rulebook) for member in crew]
+    if len(ratings) == 1:
+        return ratings[0]
+    mls = [rating.ml for rating in ratings]
+    mean = f"Ruling: the crew's {name} is the mean of {', '.join(map(str, mls))}, rounded down."
+    return Rating(name, sum(mls) // len(mls), " ".join([*filter(None, (r.note for r in ratings)), mean]))

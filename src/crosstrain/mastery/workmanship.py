@@ -1,0 +1,61 @@
+"""What an SV makes of an article: its grade, its time, and its masterwork."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+from crosstrain.core.dice import Faces
+from crosstrain.mastery import value
+from crosstrain.mastery.rulebook import Article
+from crosstrain.mastery.success import CF
+
+Grade = Literal["flawed", "sound", "masterwork"]
+
+GRADES: tuple[Grade, ...] = ("flawed", "sound", "masterwork")
+LOWEST_SOUND = 3
+MOST_FASTER = 3
+HOURS_A_DAY = 10
+
+
+def grade_of(success_value: int) -> Grade:
+    return "masterwork" if value.diamonds(success_value) else "sound" if success_value >= LOWEST_SOUND else "flawed"
+
+
+class Work(Struct, frozen=True):
+    """An article to make or mend, in a workshop of so many stars."""
+
+    name: str
+    article: Article
+    workshop: int = 1
+    repair: bool = False
+    bought_heads: bool = False
+
+    @property
+    def cost(self) -> float:
+        return 0 if self.repair else self.article.cost * (2 if self.bought_heads else 1)
+
+    @property
+    def planned_hours(self) -> Fraction:
+        return Fraction(str(self.article.hours)) / (10 if self.repair else 2 if self.bought_heads else 1)
+
+    def hours(self, level: int, faster: int) -> Fraction:
+        return self.planned_hours * (Fraction(3, 2) if level <= CF else 1) * Fraction(10 - faster, 10)
+
+    def diamonds(self, success_value: int) -> int:
+        """A repair restores its point and no more, so it has none to spend."""
+        return 0 if self.repair else value.diamonds(success_value)
+
+    def flaw(self, success_value: int, faces: Faces) -> int:
+        """What a flawed article loses from both its quality and its modifier."""
+        if self.article.kind == "weapon":
+            return LOWEST_SOUND - success_value
+        return faces("flaw", 2) * (2 if success_value <= 0 else 1)
+
+    def successes(self, rolls: tuple[int, ...]) -> int:
+        return min(self.article.cap, sum(roll <= self.workshop for roll in rolls))
+
+
+def masterwork(successes: int) -> tuple[int, int, int]:
+    """The quality, the modifier and the multiple of the value."""
+    return (successes + 1) // 2, successes // 2, successes + 1
