@@ -1,0 +1,156 @@
+"""Advancing: what mojo buys, and levels."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.errors import Ambiguous, Refused, Unknown
+from crosstrain.core.explanation import Explanation, Grid, Line
+from crosstrain.core.names import proper, suggestion
+from crosstrain.core.notation import Quoted
+from crosstrain.core.wording import listed
+from crosstrain.fields.abilities import find_archetype
+from crosstrain.fields.character import Character
+from crosstrain.fields.growth import grown
+from crosstrain.fields.naming import Named, Namer
+from crosstrain.fields.rulebook import CULTURE, Rulebook
+from crosstrain.fields.standing import standing
+
+# Each in a General or archetypal field, and in any other.
+NEW_FIELD = (11, 15)
+NEW_SKILL = (5, 7)
+RAISE_BASE = 4
+MOJO_A_LEVEL = 10
+EXPERIENCE_STEP = 1000
+
+
+class Price(Struct, frozen=True):
+    purchase: str
+    cost: int
+    reason: str
+    notes: tuple[str, ...] = ()
+
+    def answer(self, character: Character) -> Answer:
+        short = self.cost - character.mojo
+        purse = f"mojo held, {f'{short} too few' if short > 0 else f'which would leave {-short}'}"
+        lines = (Line(str(self.cost), self.reason), Line(str(character.mojo), purse))
+        explanation = Explanation(
+            f"{character.name} · {self.purchase}", f"{self.cost} mojo", lines=lines, notes=self.notes
+        )
+        return Answer(as_json(self) | {"mojo": character.mojo, "affordable": short <= 0}, explanation)
+
+
+def find_purchase(typed: str, character: Character, rulebook: Rulebook) -> Named:
+    """`War Craft` is +1, and `War Craft: Bowyer` a skill or a new field."""
+    typed = proper(typed, "purchase").translate(str.maketrans("“”", '""'))
+    namer = Namer([character], rulebook)
+    step = namer.find(Quoted(typed.replace('"', "")) if '"' in typed else typed.rstrip(": "))
+    if step.field:
+        return replace(step, field=namer.field(step.field))
+    if fields := sorted({*rulebook.teaching(step.skill), *character.holding(step.skill)}):
+        choices = listed((f'"{field}: {step.skill}"' for field in fields), "or")
+        raise Ambiguous(f"A skill is bought under a field: write {choices}.")
+    raise Unknown(
+        f'There is no field "{typed}". For a skill, write "FIELD: {typed}". {suggestion(typed, namer.fields.values())}'
+    )
+
+
+def price(character: Character, step: Named, rulebook: Rulebook) -> Price:
+    """Raises `Refused` for what cannot be bought at any price."""
+    grown(character, step, rulebook)
+    if not step.skill:
+        bonus = character.fields[step.field].bonus
+        return Price(
+            str(step),
+            RAISE_BASE + max(0, bonus),
+            f"{bonus:+d} to {bonus + 1:+d}: {RAISE_BASE} + the present bonus",
+        )
+    stands = standing(character, step.field, rulebook)
+    what, costs = ("another skill", NEW_SKILL) if step.field in character.fields else ("a new field at +1", NEW_FIELD)
+    return Price(str(step), costs[not stands.cheap], f"{what} ({stands.label})", tuple(filter(None, [stands.doubt])))
+
+
+def purchased(character: Character, step: Named, rulebook: Rulebook) -> tuple[Character, Price]:
+    paid = price(character, step, rulebook)
+    if paid.cost > character.mojo:
+        raise Refused(
+            f"{step} costs {paid.cost} mojo, and {character.name} has {character.mojo}.",
+            hint="The Guide gives more with: award --mojo N.",
+        )
+    after = grown(character, step, rulebook)
+    return replace(after, mojo=character.mojo - paid.cost, bought=(*character.bought, str(step))), paid
+
+
+class Offer(Struct, frozen=True):
+    """A line of the menu. One that `needs_skill` is for any skill that the Guide accepts, such as `skills`."""
+
+    field: str
+    cost: int
+    what: str
+    needs_skill: bool
+    skills: tuple[str, ...]
+    affordable: bool
+    inferred: bool
+
+
+def offers(character: Character, rulebook: Rulebook) -> Iterator[Offer]:
+    unopened = [name for name in rulebook.fields if name not in character.fields]
+    for name in (*sorted(character.fields), *unopened):
+        held, listing = character.fields.get(name), rulebook.listing(name)
+        skills = tuple(skill for skill in (listing.skills if listing else ()) if not (held and held.holds(skill)))
+        if held:
+            cost = price(character, Named(name), rulebook).cost
+            yield Offer(name, cost, f"raise to {held.bonus + 1:+d}", False, (), cost <= character.mojo, False)
+        any_skill = price(character, Named(name, "?"), rulebook)
+        what = "another skill" if held else "new field"
+        yield Offer(name, any_skill.cost, what, True, skills, any_skill.cost <= character.mojo, bool(any_skill.notes))
+
+
+def menu(character: Character, rulebook: Rulebook) -> Answer:
+    items = sorted(offers(character, rulebook), key=lambda offer: offer.cost)
+    rows = tuple(
+        (
+            f"any {o.field}" if o.field == CULTURE else o.field,
+            o.what + " *" * o.inferred,
+            str(o.cost),
+            "yes" * o.affordable,
+        )
+        for o in items
+    )
+    doubt = "* Who this field is for is inferred, not the game's own word. House rules can change it."
+    explanation = Explanation(
+        title=character.name,
+        headline=f"{character.mojo} mojo to spend",
+        grid=Grid(("Field", "Purchase", "Mojo", "Affordable"), rows),
+        notes=(doubt,) * any(offer.inferred for offer in items),
+    )
+    return Answer({"mojo": character.mojo, "menu": as_json(items)}, explanation)
+
+
+def next_level_at(character: Character) -> int:
+    """Leaving level n takes n × 1,000 more experience points."""
+    level = character.total_level
+    return EXPERIENCE_STEP * level * (level + 1) // 2
+
+
+def level_due(character: Character) -> str:
+    """The reminder that a level is due, or nothing."""
+    if character.experience < next_level_at(character):
+        return ""
+    return f"{character.name} is due level {character.total_level + 1}, for the Guide to grant."
+
+
+def levelled(character: Character, archetype: str | None) -> Character:
+    if archetype is None and len(character.archetypes) > 1:
+        raise Ambiguous(
+            f"{character.name} has several archetypes: is the level for {listed(character.archetypes, 'or')}?",
+            hint="Add --archetype NAME.",
+        )
+    rising = find_archetype(archetype) if archetype else character.archetype
+    levels = character.archetypes | {rising: character.archetypes.get(rising, 0) + 1}
+    character = (
+        replace(character, levels=levels, level=1) if len(levels) > 1 else replace(character, level=levels[rising])
+    )
+    return replace(character, mojo=character.mojo + MOJO_A_LEVEL + character.total_level)

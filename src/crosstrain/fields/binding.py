@@ -1,0 +1,200 @@
+"""Binds one side of a d20 roll to its sheet."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from crosstrain.core.character import playing
+from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.explanation import Remedy
+from crosstrain.core.names import beginning, fold, only, pick, refuse_slip, same
+from crosstrain.core.notation import DIFFICULTIES, Quoted, Rated, Secondary, Side, Test, spell, spell_person
+from crosstrain.core.scene import Amount, Request, Roller, Scene
+from crosstrain.core.wording import listed
+from crosstrain.fields.abilities import ABILITIES, SAVES, SCORES, major, minor
+from crosstrain.fields.character import Character
+from crosstrain.fields.contest import PreparedContest
+from crosstrain.fields.fitting import Need, fits, split
+from crosstrain.fields.grading import Prepared
+from crosstrain.fields.naming import Named, Namer
+from crosstrain.fields.rulebook import KINDS, Rulebook, kind_of
+from crosstrain.fields.steps import passed_over, step_of
+
+DIFFICULTY_AMOUNTS = dict(zip(DIFFICULTIES, (16, 8, 4, 2, 0, -2, -4, -8, -16), strict=True))
+
+
+def prepare(test: Test, request: Request, scene: Scene, rulebook: Rulebook) -> Prepared | PreparedContest:
+    _refuse_the_other_game(test, request)
+    sides = [Binding(side, request, scene, rulebook).prepare(seat) for seat, side in enumerate(test.sides, 1)]
+    return PreparedContest((sides[0], sides[1])) if len(sides) == 2 else sides[0]
+
+
+def _refuse_the_other_game(test: Test, request: Request) -> None:
+    secondaries = [secondary for side in test.sides for secondary in side.secondaries]
+    options = [option for secondary in secondaries for option in secondary.options]
+    found = {
+        "SV": any(side.sv or any(modifier.sv for modifier in side.modifiers) for side in test.sides),
+        "SR": any(secondary.roll for secondary in secondaries),
+        "ML": any(rated.unit == "ML" for rated in (*options, *(side.tested for side in test.sides))),
+        "A proxy": request.proxies or any(option.by for option in options),
+        "A crew": any(len(side.tested.by) > 1 for side in test.sides),
+        "Assistance": request.assistants,
+        "A tiebreak": request.tiebreak,
+        "A basic test": request.basic,
+    }
+    for what, present in found.items():
+        if present:
+            raise Malformed(f"{what} belongs to the mastery (d100) rules, and this is a d20 roll.")
+
+
+def no_fit_key(skill: str, who: str) -> str:
+    """Where it is remembered that none of one character's fields fits a skill."""
+    return f"{fold(skill)} {fold(who)}"
+
+
+class Binding:
+    def __init__(self, side: Side, request: Request, scene: Scene, rulebook: Rulebook) -> None:
+        self._side, self._request, self._scene, self._rulebook = side, request, scene, rulebook
+        self._character = playing(Character, scene.party[side.tested.by[0]]) if side.tested.by else None
+        self._namer = Namer(filter(None, [self._character]), rulebook)
+        self._notes: list[str] = []
+        self._unfitted: list[str] = []
+        self._rulings: dict[str, str] = {}
+        self._score = self._find_score()
+
+    def needs(self) -> list[Need]:
+        items = [secondary for secondary in self._side.secondaries if not secondary.weight]
+        return list(dict.fromkeys(tuple(map(self._named, secondary.options)) for secondary in items))
+
+    def prepare(self, seat: int) -> Prepared:
+        side, character = self._side, self._character
+        needs = self.needs()
+        groups = split(
+            character, [tuple(map(self._ruled, need)) for need in needs], self._score in SAVES, self._rulebook
+        )
+        contributors = list(self._contributors())
+        names = (character.name,) if character else ()
+        touched = [
+            self._score,
+            *(name for need in needs for o in need for name in (o.field, o.skill) if name),
+        ]
+        conditions = self._scene.conditions_on(
+            names, [*touched, *(g.field for g in groups if g.field)], self._request.without
+        )
+        skills = tuple(Secondary(tuple(Rated(_spelt(option)) for option in need)) for need in needs)
+        by = tuple(spell_person(self._scene.party.short_name(name)) for name in names)
+        tested = Rated(self._score, side.tested.number, by=by)
+        standard = replace(side, tested=tested, secondaries=(*skills, *(item for item, _ in contributors)))
+        subject = str(Side(Rated(self._score), secondaries=skills))
+        notes = (note for group in groups for note in passed_over(character, group, self._rulebook))
+        return Prepared(
+            test=str(standard.unclaimed()),
+            roller=Roller(
+                names,
+                subject,
+                str(standard),
+                bool(character and character.npc),
+                any(c.secret for c in conditions),
+            ),
+            seat=seat,
+            score=self._score_amount(),
+            modifiers=(
+                *(amount for _, amount in contributors),
+                *([Amount(side.difficulty, DIFFICULTY_AMOUNTS[side.difficulty])] if side.difficulty else []),
+                *(Amount(str(modifier.reason or "modifier"), modifier.amount) for modifier in side.modifiers),
+                *map(Amount.of_condition, conditions),
+            ),
+            steps=tuple(step_of(character, self._score, group, self._rulebook) for group in groups),
+            mojo=character.mojo if character else None,
+            unfitted=tuple(self._unfitted),
+            rulings=self._rulings,
+            notes=tuple(dict.fromkeys([*self._notes, *notes])),
+        )
+
+    def _find_score(self) -> str:
+        typed = self._side.tested.name
+        if score := same(typed, SCORES):
+            return score
+        if not self._namer.knows(typed):
+            if scores := beginning(typed, SCORES):
+                return only(typed, scores)
+            refuse_slip(typed, SCORES)
+        raise self._which_score(self._namer.find(typed))
+
+    def _which_score(self, named: Named) -> Ambiguous:
+        fields = [fit.field for fit in fits(self._character, named, self._rulebook)]
+        usual = ["Perception"] * (named.skill == "Tracking") + ["Agility", "Strength"] * ("Athletic Art" in fields)
+        usual += [score for field in fields for score in KINDS[kind_of(field) or "Science"]]
+        likely = list(dict.fromkeys(usual or ABILITIES))
+        called = (Secondary((Rated(_spelt(named)),)), *self._side.secondaries)
+        sides = (
+            replace(self._side, tested=replace(self._side.tested, name=score), secondaries=called) for score in likely
+        )
+        return Ambiguous(
+            f"{named} is rolled with an ability or a saving roll, and which is the Guide's call: "
+            f"{'usually ' * bool(usual)}{listed(likely, 'or')}.",
+            remedies=[
+                Remedy(f"With {s.tested.name}", str(s.unclaimed()), next(map(str, s.tested.by), None)) for s in sides
+            ],
+        )
+
+    def _score_amount(self) -> Amount:
+        name, number, character = self._score, self._side.tested.number, self._character
+        if number is not None:
+            return Amount(name, number, f" (as typed; the sheet has {character.score(name)})" if character else "")
+        if character is None:
+            raise self._scene.nobody_to_test(name, 12)
+        if name not in SAVES or name in character.saves:
+            return Amount(name, character.score(name))
+        parts = ", ".join(f"{source} {amount:+d}" for source, amount in character.save_parts(name).items() if amount)
+        return Amount(name, character.score(name), f" ({parts})")
+
+    def _contributors(self) -> Iterator[tuple[Secondary, Amount]]:
+        weighted = [secondary for secondary in self._side.secondaries if secondary.weight]
+        if sum(len(secondary.options) for secondary in weighted) > 1:
+            raise Refused("Only one other ability can contribute to a roll. Keep the one that matters most.")
+        for secondary in weighted:
+            (option,) = secondary.options
+            name = pick(option.name, ABILITIES, "ability")
+            if name == self._score:
+                raise Refused(f"{name} is what is rolled, so it cannot contribute too. Name another ability.")
+            score = self._character.abilities[name] if self._character and option.number is None else option.number
+            if score is None:
+                raise self._scene.nobody_to_test(name, 12)
+            amount = Amount(
+                name,
+                major(score) if secondary.weight == "major" else minor(score),
+                f" {score}, as {secondary.weight}",
+            )
+            yield replace(secondary, options=(Rated(name, option.number),)), amount
+
+    def _named(self, option: Rated) -> Named:
+        if ability := same(option.name, ABILITIES):
+            raise Ambiguous(f'How much does {ability} contribute? Write "{ability} major" or "{ability} minor".')
+        if option.number is not None:
+            raise Malformed(
+                f'A skill has no number under the d20 rules. For a bonus with no sheet, write "+{option.number} '
+                f'{option.name}" after the parentheses.'
+            )
+        return self._namer.find(option.name)
+
+    def _ruled(self, option: Named) -> Named:
+        """For a skill that no field lists or holds, the field that the Guide says fits, now or before."""
+        character, skill = self._character, str(option.skill)
+        if not character or not skill or character.holding(skill) or self._namer.knows(skill):
+            return option
+        answers = {fold(typed): field for typed, field in self._request.fits.items()}
+        field = option.field or answers.get(fold(skill))
+        if field is not None:
+            field = field and str(self._namer.field(field))
+            self._rulings[fold(skill) if field else no_fit_key(skill, character.name)] = field
+        elif field := self._scene.fits.get(fold(skill)):
+            self._notes.append(f"The Guide ruled earlier that {field} fits {skill}.")
+        elif no_fit_key(skill, character.name) not in self._scene.fits:
+            self._unfitted.append(skill)
+        return Named(field or "", skill)
+
+
+def _spelt(option: Named) -> str:
+    literal = isinstance(option.skill or option.field, Quoted)
+    return spell(Quoted(option) if literal else str(option), difficulties=True)

@@ -1,0 +1,70 @@
+"""Contests: a side wins only if it succeeds and the other fails."""
+
+from msgspec import Struct
+
+from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
+from crosstrain.core.dice import Choices, Faces
+from crosstrain.core.distribution import Distribution
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.scene import Change
+from crosstrain.fields.grading import Prepared, Result
+
+WINNERS: dict[tuple[bool, bool], Winner] = {
+    (True, False): "first",
+    (False, True): "second",
+    (True, True): "tie",
+    (False, False): "neither",
+}
+
+
+class PreparedContest(Struct, frozen=True):
+    sides: tuple[Prepared, Prepared]
+
+    @property
+    def test(self) -> str:
+        return " vs ".join(side.roller.claimed for side in self.sides)
+
+    def grade(self, faces: Faces, choices: Choices) -> "Contest":
+        first, second = (side.grade(faces, choices) for side in self.sides)
+        return Contest(self.test, (first, second), WINNERS[first.success, second.success])
+
+    def odds(self) -> ContestOdds:
+        sides = tuple(side.odds() for side in self.sides)
+        first, second = (side.success for side in sides)
+        return ContestOdds(
+            test=self.test,
+            success=first * (1 - second),
+            total=Distribution.of_chance(first * (1 - second)),
+            counting="wins",
+            first=first * (1 - second),
+            second=(1 - first) * second,
+            tie=first * second,
+            neither=(1 - first) * (1 - second),
+            sides=sides,
+            names=side_names([side.roller for side in self.sides]),
+        )
+
+
+class Contest(Struct, frozen=True, tag="fields contest"):
+    """These rules have no Victory Stars, so `stars` is always 0."""
+
+    test: str
+    sides: tuple[Result, Result]
+    winner: Winner
+    stars: int = 0
+
+    def __str__(self) -> str:
+        return str(self.explain())
+
+    @property
+    def prepared(self) -> PreparedContest:
+        return PreparedContest((self.sides[0].prepared, self.sides[1].prepared))
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.sides[0].changes + self.sides[1].changes
+
+    def explain(self) -> Explanation:
+        headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))
+        notes = ("Both succeed, so nobody achieves the aim.",) * (self.winner == "tie")
+        return Explanation(self.test, headline, parts=tuple(side.explain() for side in self.sides), notes=notes)

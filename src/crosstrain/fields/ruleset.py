@@ -1,0 +1,107 @@
+"""The d20 rules as a rule set."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from crosstrain.core import character as core
+from crosstrain.core import overlay
+from crosstrain.core.answer import Answer
+from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.character import playing
+from crosstrain.core.errors import Faults
+from crosstrain.core.improvement import Improvement
+from crosstrain.core.names import beginning, fold, only, proper, refuse_slip, same
+from crosstrain.core.notation import Test, Vocabulary
+from crosstrain.core.ruleset import RuleSet
+from crosstrain.core.scene import Request, Scene
+from crosstrain.core.validation import Document
+from crosstrain.fields import binding, creation, planner, reading, sheet
+from crosstrain.fields.abilities import ARCHETYPES, SCORES, find_archetype
+from crosstrain.fields.character import Character
+from crosstrain.fields.contest import PreparedContest
+from crosstrain.fields.grading import Prepared
+from crosstrain.fields.naming import Namer, filed_field
+from crosstrain.fields.rulebook import GENERAL, Rulebook
+
+
+class Fields(RuleSet[Prepared | PreparedContest]):
+    name = "fields"
+    package = "crosstrain.fields"
+    kind = Character
+    house_keys = Rulebook.__struct_fields__
+
+    def __init__(self, house: Document) -> None:
+        own = overlay.rulebook(self.package, {}, Rulebook)
+        self.rulebook = _checked(overlay.rulebook(self.package, house, Rulebook), own, house) if house else own
+
+    def as_house_rules(self) -> Document:
+        document: Document = msgspec.to_builtins(self.rulebook)
+        return document
+
+    def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
+        namer = Namer([tester] if isinstance(tester, Character) else [], self.rulebook)
+        return Vocabulary([*SCORES, *namer.fields.values(), *namer.skills.values()], scene.party, difficulties=True)
+
+    def prepare(self, test: Test, request: Request, scene: Scene) -> Prepared | PreparedContest:
+        return binding.prepare(test, request, scene, self.rulebook)
+
+    def rank(self, test: Test, request: Request, scene: Scene, party: Sequence[core.Character]) -> Answer:
+        return planner.rank(test, request, scene, [playing(Character, who) for who in party], self.rulebook)
+
+    def improvements(self, test: Test, scene: Scene, character: core.Character) -> Iterator[Improvement]:
+        return planner.improvements(playing(Character, character), test.sides[0], scene, self.rulebook)
+
+    def testable(self, typed: str, scene: Scene) -> str:
+        namer = Namer(scene.party.playing(Character), self.rulebook)
+        if scores := [] if namer.knows(typed) else beginning(typed, SCORES):
+            return only(typed, scores)
+        refuse_slip(typed, SCORES)
+        named = namer.find(typed)
+        return str(named.skill or named.field)
+
+    def read(self, document: Document) -> tuple[Character, list[str]]:
+        return reading.from_document(document, self.rulebook)
+
+    def corrected(self, character: core.Character, text: str) -> tuple[Character, list[str]]:
+        return reading.corrected(playing(Character, character), text)
+
+    def sheet(self, character: core.Character) -> Answer:
+        return sheet.sheet(playing(Character, character), self.rulebook)
+
+    def check(self, character: core.Character) -> Answer:
+        return creation.ledger(playing(Character, character), self.rulebook).answer()
+
+    def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
+        marked = playing(Character, character) if character else None
+        return {
+            "skills": sheet.list_skills(self.rulebook, marked),
+            "fields": sheet.list_fields(self.rulebook, marked),
+        }
+
+
+def _checked(rulebook: Rulebook, own: Rulebook, house: Document) -> Rulebook:
+    """The rulebook with its names in standard form, or else every fault of them."""
+    faults = Faults()
+    # Who a field is for is the table's own word once house rules say it, unless they say otherwise.
+    ruled = {
+        fold(name)
+        for name, entry in house["fields"].items()
+        if same("archetypes", entry) and not same("attested", entry)
+    }
+    fields = {}
+    for name, listing in rulebook.fields.items():
+        with faults.gathering(f"fields.{name}"):
+            if name not in own.fields and (meant := filed_field(name, own)) != name:
+                faults.append(f'fields.{name}: write it as "{meant}".')
+            if name not in own.fields and not listing.archetypes:
+                faults.append(f'fields.{name}: say who it is for, as in archetypes = ["{GENERAL}"].')
+            fields[name] = replace(
+                listing,
+                archetypes=tuple(same(typed, [GENERAL]) or find_archetype(typed) for typed in listing.archetypes),
+                attested=tuple(ARCHETYPES if fold(name) in ruled else map(find_archetype, listing.attested)),
+                skills=tuple(own.skill_names.get(fold(skill)) or proper(skill) for skill in listing.skills),
+            )
+    faults.raise_any()
+    return Rulebook(fields)
