@@ -1,0 +1,1 @@
+"""Character files and house rules: one reader a format, and the TOML writer."""
