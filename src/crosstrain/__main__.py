@@ -1,0 +1,3 @@
+from crosstrain.cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""The command that makes a test."""
+
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from crosstrain import fields
+from crosstrain.cli import framework as cli
+from crosstrain.cli.sources import Sources
+from crosstrain.cli.terminal import printable
+from crosstrain.core.answer import Answer, answer
+from crosstrain.core.character import playing
+from crosstrain.core.dice import Dice
+from crosstrain.core.scene import Request
+from crosstrain.rulesets import rolls
+
+
+@cli.command('roll "Fletching SV (Metalcraft by Borin) -20 darkness" --as Tamsin --party demo', cli.ANY_SOURCE)
+@cli.test_argument
+@cli.options(cli.dice_options, cli.test_options, cli.visibility_options)
+@click.option("--all", "everyone", is_flag=True, help="Every player character rolls, against one roll of any opponent.")
+@click.option("--npcs", is_flag=True, help="With --all, non-player characters too.")
+def roll(sources: Sources, words: tuple[str, ...], everyone: bool, npcs: bool, **given: Any) -> Answer:
+    """Make a test, and explain every number."""
+    request = cli.request_of(words, sources.who, given)
+    dice, visibility = Dice(given["dice"], given["seed"]), cli.visibility_of(given)
+    if sources.interactive and not everyone:
+        request = _with_fields_asked(sources, request)
+    if (campaign := sources.campaign) is None:
+        if everyone:
+            return rolls.make_round(sources.game, request, dice, npcs).answer()
+        return answer(rolls.make(sources.game, request, dice).result)
+    from crosstrain.campaign import rolling
+
+    if everyone:
+        return rolling.roll_all(campaign, request, dice, visibility, npcs)
+    return rolling.roll(campaign, request, dice, visibility).answer()
+
+
+def _with_fields_asked(sources: Sources, request: Request) -> Request:
+    """For a skill that no field lists, the Guide says which of the character's fields fits."""
+    fits = {}
+    for side in sources.game.prepare(request).sides:
+        if isinstance(side, fields.Prepared) and side.unfitted:
+            choices = ["", *sorted(playing(fields.Character, sources.game.party[side.roller.names[0]]).fields)]
+            for skill in side.unfitted:
+                click.echo(printable(f"No field lists {skill}. Which of {side.roller.who}'s fits, Guide?"))
+                for number, field in enumerate(choices):
+                    click.echo(printable(f"{number:>4}  {field or 'none of them'}"))
+                fits[skill] = choices[click.prompt("Field", 0, type=click.IntRange(0, len(choices) - 1))]
+    return replace(request, fits=fits)

@@ -1,0 +1,130 @@
+"""Where a command's characters come from: files, or a campaign."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crosstrain.cli import terminal
+from crosstrain.core.character import Character
+from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.scene import Scene
+from crosstrain.core.wording import listed
+from crosstrain.files.loading import READERS, SAVE_AGAIN, Loader, load_house
+from crosstrain.rulesets import Game
+
+if TYPE_CHECKING:
+    from crosstrain.campaign.campaign import Campaign
+
+SUFFIX = ".crosstrain"
+
+
+def find_campaign(typed: str | None) -> Path | None:
+    """The one named, else CROSSTRAIN_CAMPAIGN, else the only one in this folder."""
+    if typed := typed or os.environ.get("CROSSTRAIN_CAMPAIGN"):
+        return Path(typed if os.path.isfile(typed) else with_suffix(typed))  # noqa: PTH113
+    found = sorted(Path().glob(f"*{SUFFIX}"))
+    if len(found) > 1:
+        raise Ambiguous(f"This folder has several campaigns: {listed(found)}.", hint="Choose with --campaign FILE.")
+    return found[0] if found else None
+
+
+def with_suffix(name: str) -> str:
+    return name if name.lower().endswith(SUFFIX) else name + SUFFIX
+
+
+@dataclass
+class Sources:
+    """The options that every command shares. Nothing is read until it is needed."""
+
+    as_: str | None = None
+    party: tuple[str, ...] = ()
+    campaign_path: str | None = None
+    rules: str | None = None
+    house: str | None = None
+    json: bool = False
+
+    @property
+    def as_file(self) -> str | None:
+        return self.as_ if self.as_ and Path(self.as_).suffix.lower() in (*READERS, *SAVE_AGAIN) else None
+
+    @property
+    def interactive(self) -> bool:
+        return not self.json and terminal.is_interactive()
+
+    @cached_property
+    def campaign(self) -> "Campaign | None":
+        if self.party or self.as_file:
+            if self.campaign_path:
+                raise Malformed("Characters come from files or from a campaign, not both. Import the files first.")
+            return None
+        if (path := find_campaign(self.campaign_path)) is None:
+            return None
+        if self.house:
+            raise Malformed(f"{path} keeps its own house rules.", hint=f"Load these into it with: house {self.house}")
+        from crosstrain.campaign.campaign import Campaign
+
+        return Campaign.open(path)
+
+    def need_campaign(self) -> "Campaign":
+        if self.campaign is None:
+            why = "files are not stored" if self.party or self.as_file else "there is none in this folder"
+            raise Unknown(
+                f"This needs a campaign, and {why}.", hint="Start one with init NAME, or give --campaign FILE."
+            )
+        return self.campaign
+
+    @cached_property
+    def loader(self) -> Loader:
+        loader = Loader(load_house(self.house), terminal.with_progress)
+        for path in self.party:
+            loader.add(path, self.rules)
+        return loader
+
+    @cached_property
+    def game(self) -> Game:
+        if self.campaign:
+            return self.campaign.game()
+        party = self.loader.party()
+        if self._from_file:
+            party = party.replacing(self._from_file)
+        return Game(Scene(party), self.loader.rulesets, self.rules)
+
+    @cached_property
+    def _from_file(self) -> Character | None:
+        if self.as_file is None:
+            return None
+        before = len(self.loader.found)
+        self.loader.add(self.as_file)
+        found = [each.character for each in self.loader.found[before:]]
+        if len(found) != 1:
+            names = listed((character.name for character in found), "or")
+            raise Ambiguous(f"{self.as_file} holds {names}.", hint=f"Use --party {self.as_file} --as WHO.")
+        return found[0]
+
+    @property
+    def who(self) -> str | None:
+        return self._from_file.name if self._from_file else self.as_
+
+    def character(self) -> Character:
+        """The one named, or else the only one that there is."""
+        party = self.game.party
+        if self.who is None and len(party) != 1:
+            here = f": {listed(party, 'or')}" if party else ""
+            raise Ambiguous(
+                f"Which character{here}?", hint="Use --as WHO" + ("." if party else ", or try --party demo.")
+            )
+        return party[self.who or next(iter(party))]
+
+    def remarks(self, character: Character | None = None) -> list[str]:
+        return [] if self.campaign else self.loader.remarks_on(character)
+
+    def warnings(self) -> list[str]:
+        return self.loader.warnings if "loader" in vars(self) else []
+
+    def as_arguments(self) -> list[str]:
+        """The same sources, for a command that we suggest."""
+        named = (("--campaign", self.campaign_path), ("--rules", self.rules), ("--house", self.house))
+        pairs = [*(("--party", path) for path in self.party), *named]
+        return [word for option, value in pairs if value for word in (option, value)]
