@@ -23,7 +23,7 @@ CROSSTRAIN = str(Path(sysconfig.get_path("scripts"), "crosstrain"))
 TEST = "Fletching SV (Metalcraft, Dexterity SR) -20 darkness"
 
 # A child starts with its parent's peak, so the command is started from a process that has nothing in it.
-PEAK = """import os, resource, subprocess, sys
+PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))"""
 
@@ -68,7 +68,7 @@ class Report:
 
 
 def ms(seconds: float) -> str:
-    return f"{seconds * 1000:,.1f} ms"
+    return f"{seconds * 1000:,.{0 if seconds >= 0.1 else 2}f} ms"
 
 
 def characters(count: int) -> list[mastery.Character]:

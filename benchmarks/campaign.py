@@ -1,0 +1,36 @@
+"""`roll` and `log --last 20` on a campaign of 100,000 entries and 700 characters, beside a fresh one.
+
+Method: the fresh campaign has 5 characters and 25 entries, so that its log has as much to print. Each command runs as
+a process of its own, 20 times on each campaign in turn, and its least wall time counts. Memory is the peak resident
+size of one more run on the large one.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from common import CROSSTRAIN, TEST, Report, best_times, large_campaign, ms, peak_megabytes, running
+
+COMMANDS = {
+    "roll": ["roll", TEST, "--as", "Hand 3"],
+    "roll, by part of a name": ["roll", TEST, "--as", "3"],
+    "log --last 20": ["log", "--last", "20"],
+}
+
+
+def main(folder: Path) -> bool:
+    large, fresh = folder / "large.crosstrain", folder / "fresh.crosstrain"
+    large_campaign(large)
+    large_campaign(fresh, entries=25, size=5)
+    report = Report()
+    for name, words in COMMANDS.items():
+        on_large, on_fresh = ([CROSSTRAIN, *words, "--campaign", path] for path in (large, fresh))
+        slow, quick = best_times(running(on_large), running(on_fresh), repeats=20)
+        report.at_most(f"{name}, over fresh", slow / quick, 1.2, "times", f"{ms(slow)} against {ms(quick)}")
+        report.at_most(f"{name}, peak memory", peak_megabytes(on_large), 80, "MB")
+    return report.missed
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(Path(scratch)))
