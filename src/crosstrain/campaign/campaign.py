@@ -1,7 +1,7 @@
 """An open campaign: the game as it stands, and the one way to change it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ import msgspec
 
 from crosstrain.campaign.entries import PAST_THE_LAST, Entry, Log
 from crosstrain.campaign.state import NAME, TABLE, State, Writes, flattened
-from crosstrain.campaign.store import DAMAGED, Store
+from crosstrain.campaign.store import Store
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import identity
@@ -20,7 +20,7 @@ from crosstrain.core.validation import validated
 from crosstrain.rulesets import KINDS, Game, RuleSets
 
 GM = "GM"
-MOST_SENTENCES = 30
+MOST_NAMED = 30  # Characters, in the words of one entry.
 
 # The table's own keys.
 HOUSE = "house"
@@ -41,7 +41,8 @@ class Campaign:
         self.name: str = store.value("SELECT name FROM campaign")
         self.rules: str = store.value("SELECT rules FROM campaign")
         if self.rules not in KINDS:
-            raise Malformed(f"{store.path}: {DAMAGED}")
+            store.close()
+            raise store.damaged()
 
     @classmethod
     def open(cls, path: Path, by: str = GM) -> Self:
@@ -53,9 +54,15 @@ class Campaign:
     def __exit__(self, *_: object) -> None:
         self.store.close()
 
+    def require(self, rules: str, what: str) -> None:
+        """Refuses what belongs to the other game."""
+        if self.rules != rules:
+            raise Malformed(f"{what} belongs to the {rules} rules, and {self.name} plays the {self.rules} rules.")
+
     def game(self, before: int = PAST_THE_LAST) -> Game:
         """The sheets, conditions and house rules: now, or just before an entry."""
-        state = State(self.store, before)
+        # Sheets are fetched as they are needed, so "now" is pinned: another process may write meanwhile.
+        state = State(self.store, min(before, self.log.latest_number() + 1))
         table = state.of(TABLE)
         party = Party(state.roster(), lambda name: state.character(identity(name), KINDS[self.rules].kind))
         with self.store.explained():
@@ -66,12 +73,14 @@ class Campaign:
         return Game(Scene(party, conditions, fits), _rulesets(msgspec.json.encode(table.get(HOUSE))), self.rules)
 
     def record(self, entry: Entry, writes: Writes) -> Entry:
-        entry = self.log.append(entry, self.by)
-        self.state.write(entry.number, writes)
-        # A whole new sheet has been validated by its reader.
-        for owner in {owner for owner, _ in writes if owner != TABLE and (owner, NAME) not in writes}:
-            # A sheet that would not read back, such as one with a number past its limit, is never committed.
-            if document := self.state.document(owner):
+        """Appends an entry, and what it changes. A sheet that would not read back is never committed."""
+        with self.writing():
+            entry = self.log.append(entry, self.by)
+            self.state.write(entry.number, writes)
+            owners = {owner for owner, _ in writes if owner != TABLE}
+            # A whole new sheet has been validated by its reader, so only the edited ones are left.
+            for owner in sorted(owner for owner in owners if (owner, NAME) not in writes):
+                document = self.state.document(owner)
                 with located(document.get(NAME, owner)):
                     validated(document, KINDS[self.rules].kind)
         return entry
@@ -82,15 +91,20 @@ class Campaign:
         changed: Sequence[tuple[Character, str]],
         writes: Writes | None = None,
         dice: Iterable[str] = (),
+        wording: Callable[[Sequence[str]], str] | None = None,
     ) -> Entry:
-        """An entry that changes sheets: each as it now is, and what happened to it. Players hear of their own."""
-        told = [words for character, words in changed if not character.npc]
+        """An entry that changes sheets: each as it now is, and what happened to it.
+
+        Players hear only of player characters. `wording` joins what happened; by default, as sentences.
+        """
+        wording = wording or _sentences
+        in_sight = [words for character, words in changed if not character.npc]
         entry = Entry(
             kind,
-            summary=_sentences([words for _, words in changed]),
-            told=_sentences(told),
+            summary=wording([words for _, words in changed]),
+            told=wording(in_sight) if in_sight else "",
             who=tuple(character.name for character, _ in changed),
-            visibility="public" if told else "secret",
+            visibility="public" if in_sight else "secret",
             dice=tuple(sorted(dice)),
         )
         if writes is None:
@@ -111,15 +125,18 @@ class Campaign:
     def effects(self, changes: Iterable[Change], reversing: Iterable[Change] = ()) -> Writes:
         """What a result's changes come to, less those of the grading that it replaces."""
         net: Counter[tuple[str, str]] = Counter()
-        for sign, group in ((1, changes), (-1, reversing)):
-            for change in group:
-                net[identity(change.who), change.key] += sign * change.amount
-        return {place: (self.state.get(*place) or 0) + amount or None for place, amount in net.items() if amount}
+        for change in changes:
+            net[identity(change.who), change.key] += change.amount
+        for change in reversing:
+            net[identity(change.who), change.key] -= change.amount
+        totals = {place: (self.state.get(*place) or 0) + amount for place, amount in net.items() if amount}
+        # A sheet leaves out what is 0.
+        return {place: total or None for place, total in totals.items()}
 
 
 def _sentences(each: Sequence[str]) -> str:
-    more = len(each) - MOST_SENTENCES
-    return "; ".join(each[:MOST_SENTENCES]) + f"; and {more} more" * (more > 0)
+    named, more = each[:MOST_NAMED], len(each) - MOST_NAMED
+    return "; ".join([*named, f"and {more} more"] if more > 0 else named)
 
 
 @lru_cache(maxsize=8)

@@ -38,7 +38,9 @@ def remove_condition(campaign: Campaign, name: str, who: str | None = None) -> R
         name = pick(name, (each.name for each in game.scene.conditions), "condition")
         named = [each for each in game.scene.conditions if fold(each.name) == fold(name)]
         owner = identity(game.party.full_name(who) if who else "")
-        found = [each for each in named if identity(each.who or "") == owner] or ([] if who else named)
+        found = [each for each in named if identity(each.who or "") == owner]
+        if not found and not who:
+            found = named  # None is for everyone, so a character's own is meant.
         if not found:
             raise Unknown(f"{who} has no {name} of their own: there is {listed(named)}.")
         if len(found) > 1:
@@ -48,19 +50,18 @@ def remove_condition(campaign: Campaign, name: str, who: str | None = None) -> R
 
 def _record(campaign: Campaign, condition: Condition, verb: str, value: Condition | None) -> Receipt:
     words = f"Condition {verb}: {condition}"
-    hidden = condition.secret or bool(condition.who and campaign.game().party[condition.who].npc)
     who = (condition.who,) if condition.who else ()
+    known = set(map(identity, campaign.game().party.players()))
+    hidden = condition.secret or not known.issuperset(map(identity, who))
     entry = Entry("condition", words, "" if hidden else words, who, "secret" if hidden else "public")
     return Receipt(campaign.record(entry, {place_of(condition): value}))
 
 
 def set_house(campaign: Campaign, rulesets: RuleSets) -> Receipt:
     """These house rules take the place of any before them."""
-    changed = [
-        name
-        for key, value in rulesets.house.items()
-        for name in (value if isinstance(value, dict) else [f"{key} = {value}"])
-    ]
+    changed: list[str] = []
+    for key, value in rulesets.house.items():
+        changed += value if isinstance(value, dict) else [f"{key} = {value}"]
     words = f"House rules loaded: {listed(map(proper, changed))}" if changed else "House rules cleared"
     with campaign.writing():
         entry = Entry("house", words, words, visibility="public")

@@ -4,18 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date
 from itertools import groupby, islice
 
-from crosstrain import fields
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import View, Viewer, view
+from crosstrain.campaign.visibility import ALL_PLAYERS, View, Viewer, view
 from crosstrain.core.answer import Answer
-from crosstrain.core.character import playing
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import identity, tidy
 
-MARKDOWN = re.compile(r"([\\`*_\[\]<>&~|$])|(?<=:)(/)|(?<=www)(\.)")
+# What could begin emphasis, a tag, a table, a formula or a link.
+MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|$]|(?<=:)/|(?<=www)\.")
+# What begins a formula, in ASCII and in the full-width forms that some spreadsheets take too.
 FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
@@ -26,22 +27,36 @@ def seen(entries: Iterable[Entry], viewer: Viewer) -> Iterator[tuple[Entry, View
 def read(
     campaign: Campaign, viewer: Viewer, who: str | None = None, last: int | None = None, kinds: tuple[str, ...] = ()
 ) -> Iterator[tuple[Entry, View]]:
-    """Oldest first. `last` counts only what the viewer may see."""
-    if last is None:
-        return seen(campaign.log.oldest_first(who, kinds=kinds), viewer)
-    newest = seen(campaign.log.newest_first(who, kinds=kinds, secrets=viewer.gm), viewer)
-    return reversed(list(islice(newest, last)))
+    """Oldest first. `last` counts only what is shown."""
+    log = campaign.log
+    entries = (
+        log.oldest_first(who, kinds=kinds) if last is None else log.newest_first(who, kinds=kinds, secrets=viewer.gm)
+    )
+    if viewer == ALL_PLAYERS:
+        # A handout leaves out what was taken back: often it is a secret that was first entered in the open.
+        entries = (entry for entry in entries if entry.stands)
+    shown = seen(entries, viewer)
+    return shown if last is None else reversed(list(islice(shown, last)))
 
 
 def marks(shown: View) -> list[str]:
-    hidden = [shown.visibility] if shown.visibility and shown.visibility != "public" else []
-    return [*hidden, *["undone"] * shown.undone]
+    """What sets an entry apart from a public one that stands."""
+    found: list[str] = []
+    if shown.visibility and shown.visibility != "public":
+        found.append(shown.visibility)
+    if shown.undone:
+        found.append("undone")
+    return found
+
+
+def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:
+    return groupby(views, key=lambda shown: shown.time.astimezone().date())
 
 
 def recap(name: str, views: Iterable[View]) -> Iterator[str]:
     """Markdown, a line at a time, in which users' text stays text."""
     yield f"# {_escaped(name)}"
-    for day, shown_that_day in groupby(views, key=lambda shown: shown.time.astimezone().date()):
+    for day, shown_that_day in by_day(views):
         yield from ("", f"## {day}", "")
         for shown in shown_that_day:
             words = [_escaped(shown.summary)] if shown.summary else []
@@ -74,24 +89,27 @@ def _escaped(text: str) -> str:
 
 def _row(cells: list[str]) -> str:
     line = io.StringIO()
-    # Every cell is quoted, so that a spreadsheet which splits at semicolons finds no new cell inside one.
-    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="").writerow(
-        re.sub(r";(?=\s*[-=+@])", ";'", f"'{cell}" if cell.startswith(FORMULA) else cell) for cell in map(tidy, cells)
-    )
+    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="").writerow(map(_inert, cells))
     return line.getvalue()
+
+
+def _inert(text: str) -> str:
+    """An apostrophe keeps a formula from starting the cell, or a piece of it if a spreadsheet splits at semicolons."""
+    pieces = tidy(text).split(";")
+    return ";".join(f"'{piece}" if piece.lstrip(' "').startswith(FORMULA) else piece for piece in pieces)
 
 
 def mojo_ledger(campaign: Campaign, who: str, viewer: Viewer) -> Answer:
     """Where every point came from, and where it went."""
-    character = playing(fields.Character, campaign.game().party[who])
-    lines, held = [], 0
-    for number, mojo in campaign.state.history(identity(character.name), "mojo"):
+    campaign.require("fields", "Mojo")
+    name = campaign.game().party.full_name(who)
+    lines, rows, held = [], [], 0
+    for number, written in campaign.state.history(identity(name), "mojo"):
+        mojo = written or 0
         shown = view(campaign.log[number], viewer)
-        lines.append({"change": (mojo or 0) - held, "mojo": mojo or 0, "reason": shown.text if shown else "The Guide"})
-        held = mojo or 0
-    grid = Grid(
-        ("Change", "Held", "Why"), tuple((f"{x['change']:+d}", str(x["mojo"]), str(x["reason"])) for x in lines)
-    )
-    return Answer(
-        {"mojo": held, "ledger": lines}, Explanation(character.name, f"{held} mojo", grid=grid if lines else None)
-    )
+        reason = shown.text if shown else "The Guide"
+        lines.append({"change": mojo - held, "mojo": mojo, "reason": reason})
+        rows.append((f"{mojo - held:+d}", str(mojo), reason))
+        held = mojo
+    grid = Grid(("Change", "Held", "Why"), tuple(rows)) if rows else None
+    return Answer({"mojo": held, "ledger": lines}, Explanation(name, f"{held} mojo", grid=grid))

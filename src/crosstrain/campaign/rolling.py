@@ -1,13 +1,13 @@
 """Making rolls in a campaign."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from crosstrain import fields, mastery
 from crosstrain.campaign.campaign import FIT, WORKSHOP, Campaign
 from crosstrain.campaign.entries import Entry, Visibility
 from crosstrain.campaign.receipt import Receipt
 from crosstrain.campaign.state import TABLE, Writes
-from crosstrain.campaign.visibility import default_visibility
+from crosstrain.campaign.visibility import default_visibility, guarded, holds_secret, rollers_in
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.dice import Choices, Dice
 from crosstrain.core.scene import Change, Request
@@ -26,10 +26,14 @@ def roll(
     choices: Choices | None = None,
     by_player: bool = False,
 ) -> Receipt:
-    """A test, or with an `order` a craft. A player's can call on no non-player character."""
+    """A test, or with an `order` a craft. A player's can call on no non-player character, and reveal no secret."""
+    if order:
+        campaign.require("mastery", "Crafting")
     with campaign.writing():
         game = campaign.game()
         made = make(game.for_players() if by_player else game, request, dice, order, choices)
+        if by_player and visibility:
+            visibility = guarded(visibility, rollers_in(made.result))
         return _record(campaign, made, made.result.changes, visibility)
 
 
@@ -41,7 +45,8 @@ def roll_all(
         made = make_round(campaign.game(), request, dice, npcs)
         answers: dict[str, Answer] = {}
         for name, each in made.rolls.items():
-            changes = tuple(change for change in each.result.changes if change.who == name or not answers)
+            is_first = not answers
+            changes = tuple(change for change in each.result.changes if is_first or change.who == name)
             answers[name] = _record(campaign, each, changes, visibility).answer()
         return made.answer(answers)
 
@@ -56,36 +61,53 @@ def _record(campaign: Campaign, made: Roll, changes: tuple[Change, ...], visibil
     entry = Entry(
         "craft" if made.order else "roll",
         who=rollers_of(result),
-        visibility=visibility or default_visibility([side.prepared.roller for side in result.sides]),
+        visibility=visibility or default_visibility(rollers_in(result)),
         roll=made,
         dice=made.sources,
     )
-    entry = campaign.record(entry, campaign.effects(changes) | _remembered(campaign, made))
-    return Receipt(entry, as_json(result), tuple(reminders(entry)))
-
-
-def _remembered(campaign: Campaign, made: Roll) -> Writes:
-    """What the table need not be asked again: the workshop's stars, and which field fits a skill."""
-    writes: Writes = {}
+    writes = campaign.effects(changes) | new_rulings(campaign, result)
     if made.order and made.order.workshop != workshop(campaign):
         writes[TABLE, WORKSHOP] = made.order.workshop
-    for side in made.result.sides:
-        if isinstance(side, fields.Result):
-            rulings = {(TABLE, FIT + skill): field for skill, field in side.prepared.rulings.items()}
-            writes |= {place: field for place, field in rulings.items() if campaign.state.get(*place) != field}
-    return writes
+    return receipt_for(campaign.record(entry, writes), as_json(result))
+
+
+def rulings_in(result: Result) -> dict[str, str]:
+    """The Guide's word, given with this roll, on which field fits a skill."""
+    sides = (side for side in result.sides if isinstance(side, fields.Result))
+    return {skill: field for side in sides for skill, field in side.prepared.rulings.items()}
+
+
+def new_rulings(campaign: Campaign, result: Result) -> Writes:
+    """Those that the campaign has yet to remember, so that the table is not asked again."""
+    rulings = {(TABLE, FIT + skill): field for skill, field in rulings_in(result).items()}
+    return {place: field for place, field in rulings.items() if campaign.state.get(*place) != field}
 
 
 def rollers_of(result: Result) -> tuple[str, ...]:
-    return tuple(name for side in result.sides for name in side.prepared.roller.names)
+    return tuple(name for roller in rollers_in(result) for name in roller.names)
+
+
+def is_waiting(roll: Roll) -> bool:
+    """Whether it is a craft whose diamonds have yet to be split."""
+    return isinstance(roll.result, mastery.Crafted) and roll.result.pending
+
+
+def receipt_for(
+    entry: Entry, data: Mapping[str, object], notes: Iterable[str] = (), hints: Iterable[str] = ()
+) -> Receipt:
+    """For an entry that grades a roll, with all that the GM should be reminded of."""
+    if entry.roll and is_waiting(entry.roll):
+        hints = (*hints, f"Split them with: craft --faster K --entry {entry.root}")
+    return Receipt(entry, data, (*notes, *reminders(entry)), tuple(hints))
 
 
 def reminders(entry: Entry) -> Iterator[str]:
     assert entry.roll
-    result = entry.roll.result
-    for side in result.sides:
+    for side in entry.roll.result.sides:
         failed_unseen = entry.visibility == "secret" and not side.success and not side.prepared.roller.npc
         if isinstance(side, fields.Result) and side.who and failed_unseen:
             yield f"{side.who}'s player must be told that this roll failed, so that they can bid."
-    if isinstance(result, mastery.Crafted) and result.pending:
+    if entry.visibility == "public" and holds_secret(entry):
+        yield "It is public, so players see the secret condition or non-player character in it."
+    if is_waiting(entry.roll):
         yield "It waits for the split of its diamonds."

@@ -1,6 +1,6 @@
 """Finding a roll again, as it now stands, to grade it anew."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from crosstrain.core.wording import listed
 from crosstrain.rulesets import Side
 from crosstrain.rulesets.rolls import Roll
 
-RECENT = 200
+RECENT = 200  # How many rolls back a choice that waits is looked for.
 
 
 class Target(Struct, frozen=True):
@@ -40,7 +40,10 @@ class Standing(Struct, frozen=True):
         sides: list[Side] = [side for side in self.roll.result.sides if len(side.prepared.roller.names) == 1]
         if self.who:
             sides = [side for side in sides if identity(side.who or "") == identity(self.who)]
-        sides = [side for side in sides if eligible(side)] or sides[:1]
+        # Where none is eligible any one will do, for the rule to refuse in its own words.
+        sides = [side for side in sides if eligible(side)] or sorted(sides, key=lambda side: side.prepared.roller.npc)[
+            :1
+        ]
         if not sides:
             raise Refused(f"That roll was not made by {self.who or 'one character'} alone, from a sheet.")
         if len(sides) > 1:
@@ -48,28 +51,50 @@ class Standing(Struct, frozen=True):
         return sides[0], sides[0].prepared.roller.names[0]
 
     def revision(self, kind: str, roll: Roll, summary: str, told: str) -> Entry:
-        latest = self.latest
-        return Entry(kind, summary, told, rollers_of(roll.result), latest.visibility, roll, roll.sources, latest.root)
+        """The entry that grades it anew as `roll`."""
+        return Entry(
+            kind,
+            summary,
+            told,
+            who=rollers_of(roll.result),
+            visibility=self.latest.visibility,
+            roll=roll,
+            dice=roll.sources,
+            revises=self.latest.root,
+        )
 
 
 def find(campaign: Campaign, target: Target, wanted: Callable[[Roll], bool] | None = None) -> Standing:
     """With `wanted`, the latest such roll is taken, if there is one among the recent."""
     who = campaign.game().party.full_name(target.who) if target.who else None
     if target.entry is not None:
-        root = campaign.log[campaign.log[target.entry].root]
-        if root.roll is None or root.undone:
-            raise Refused(f"Entry {root.number} {'has been undone' if root.undone else 'is not a roll'}.")
-        candidates = [_standing(campaign, root, who)]
-    else:
-        roots = (
-            e for e in campaign.log.newest_first(who, kinds=ROLLS) if not e.undone and (who or e.ceiling != "secret")
-        )
-        candidates = [_standing(campaign, root, who) for root in islice(roots, RECENT if wanted else 1)]
-    if not candidates:
-        raise Refused(
-            f"There is no roll {f'of {who}' if who else 'in the open'} to act on.", hint="Name one with --entry N."
-        )
-    return next((each for each in candidates if wanted and wanted(each.roll)), candidates[0])
+        return _standing(campaign, _root(campaign, target.entry), who)
+    recent = islice(_latest_first(campaign, who), RECENT)
+    if (latest := next(recent, None)) is None:
+        whose = f"of {who}" if who else "in the open"
+        raise Refused(f"There is no roll {whose} to act on.", hint="A secret one needs --as WHO or --entry N.")
+    if wanted is None or wanted(latest.roll):
+        return latest
+    return next((each for each in recent if wanted(each.roll)), latest)
+
+
+def _root(campaign: Campaign, number: int) -> Entry:
+    root = campaign.log[campaign.log[number].root]
+    if root.roll is None:
+        raise Refused(f"Entry {root.number} is not a roll.")
+    if root.undone:
+        raise Refused(f"Entry {root.number} has been undone.")
+    return root
+
+
+def _latest_first(campaign: Campaign, who: str | None) -> Iterator[Standing]:
+    """The rolls of `who`, or else those that are not secret."""
+    for root in campaign.log.newest_first(who, kinds=ROLLS):
+        if root.undone or (who is None and root.ceiling == "secret"):
+            continue
+        standing = _standing(campaign, root, who)
+        if who is None or identity(who) in map(identity, standing.latest.who):
+            yield standing
 
 
 def _standing(campaign: Campaign, root: Entry, who: str | None) -> Standing:

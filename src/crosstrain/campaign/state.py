@@ -19,6 +19,16 @@ NAME = "name"  # Written when a character comes, goes or is replaced.
 Values = dict[str, Any]
 Writes = dict[tuple[str, str], object]  # By owner and key. None takes a key away.
 
+# Steps from each key to the next through the index, so a long history of one key costs nothing.
+LATEST_VALUES = """
+    WITH RECURSIVE keys (key) AS (
+        SELECT min(key) FROM state WHERE owner = ?
+        UNION ALL
+        SELECT (SELECT min(key) FROM state WHERE owner = ? AND key > keys.key) FROM keys WHERE key IS NOT NULL
+    )
+    SELECT key, (SELECT value FROM state WHERE owner = ? AND key = keys.key AND entry < ? ORDER BY entry DESC LIMIT 1)
+    FROM keys"""
+
 
 class State:
     """As it stood just before entry `before`, which by default is now."""
@@ -28,12 +38,12 @@ class State:
         self._before = before
 
     def of(self, owner: str) -> Values:
-        sql = "SELECT key, value, max(entry) FROM state WHERE owner = ? AND entry < ? GROUP BY key"
-        return {key: self._decoded(value) for key, value, _ in self._store.rows(sql, owner, self._before) if value}
+        rows = self._store.rows(LATEST_VALUES, owner, owner, owner, self._before)
+        return {key: self._decoded(value) for key, value in rows if value is not None}
 
     def get(self, owner: str, key: str) -> Any:
         sql = "SELECT value FROM state WHERE owner = ? AND key = ? AND entry < ? ORDER BY entry DESC LIMIT 1"
-        return self._decoded(self._store.value(sql, owner, key, self._before) or "null")
+        return self._decoded(self._store.value(sql, owner, key, self._before))
 
     def roster(self) -> list[Character]:
         """Every character's names, without its sheet."""
@@ -57,15 +67,16 @@ class State:
             table, slash, item = key.partition("/")
             if not slash:
                 document[key] = value
-            elif value is True:
+            elif value is True:  # A member of a set, such as a flagged skill.
                 document.setdefault(table, []).append(item)
             else:
                 document.setdefault(table, {})[item] = value
         return document
 
     def history(self, owner: str, key: str) -> list[tuple[int, Any]]:
+        """Each entry that wrote the key, with what it wrote."""
         rows = self._store.rows("SELECT entry, value FROM state WHERE owner = ? AND key = ? ORDER BY entry", owner, key)
-        return [(entry, self._decoded(value or "null")) for entry, value in rows]
+        return [(entry, self._decoded(value)) for entry, value in rows]
 
     def write(self, entry: int, writes: Writes) -> None:
         rows = [
@@ -78,7 +89,7 @@ class State:
         return self._store.rows("SELECT owner, key FROM state WHERE entry = ?", entry)
 
     def later_writers(self, entry: int, places: Iterable[tuple[str, str]]) -> set[int]:
-        """Standing entries since `entry` that wrote one of these keys. A character's name stands for all of its."""
+        """Standing entries since `entry` that wrote one of these keys. A name stands for its whole sheet."""
         keys: dict[str, set[str]] = defaultdict(set)
         for owner, key in places:
             keys[owner].add(key)
@@ -91,9 +102,9 @@ class State:
             if key in written or NAME in written or key == NAME
         }
 
-    def _decoded(self, value: str) -> Any:
+    def _decoded(self, value: str | None) -> Any:
         with self._store.explained():
-            return msgspec.json.decode(value)
+            return None if value is None else msgspec.json.decode(value)
 
 
 def flattened(character: Character | None) -> Values:

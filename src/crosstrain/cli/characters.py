@@ -6,14 +6,14 @@ import click
 
 from crosstrain import mastery
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, said
 from crosstrain.core.catalogue import Catalogue
-from crosstrain.core.errors import Unknown
+from crosstrain.core.errors import Refused, Unknown
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.names import fold, proper
+from crosstrain.core.names import fold, identity, proper
 from crosstrain.core.overlay import packaged
-from crosstrain.core.wording import listed
 from crosstrain.files.saving import save
 from crosstrain.rulesets import DEFAULT, KINDS
 
@@ -22,28 +22,35 @@ from crosstrain.rulesets import DEFAULT, KINDS
 def sheet(sources: Sources) -> Answer:
     """Show a character."""
     character = sources.character()
-    conditions = [f"Condition: {each}." for each in sources.game.scene.conditions if each.who in (None, character.name)]
-    return cli.with_notes(sources.game.ruleset(character).sheet(character), conditions + sources.remarks(character))
+    owners = ("", identity(character.name))
+    conditions = [each for each in sources.game.scene.conditions if identity(each.who or "") in owners]
+    notes = [*(f"Condition: {each}." for each in conditions), *sources.remarks(character)]
+    return cli.with_notes(sources.game.ruleset(character).sheet(character), notes)
 
 
 @cli.command("check Mara.toml", "house")
 @click.argument("file", type=click.Path())
-def check(sources: Sources, file: str) -> Answer:
+def check(sources: Sources, file: str) -> None:
     """List every fault of a character file at once."""
     loader = sources.loader
     loader.add(file)
     answers = [loader.rulesets[found.character.rules].check(found.character) for found in loader.found]
     if not answers:
         raise Unknown(f"{file} holds no character.")
-    if len(answers) > 1:
-        faults = [f"{each.data['name']}: {fault}" for each in answers for fault in each.data["faults"]]
-        data = {"legal": not faults, "faults": faults, "characters": [each.data for each in answers]}
-        answers = [Answer(data, Explanation(parts=tuple(each.explanation for each in answers)))]
-    return cli.with_notes(answers[0], loader.remarks_on())
+    verdict = answers[0] if len(answers) == 1 else _checked_together(answers)
+    cli.show(cli.with_notes(verdict, loader.remarks_on()), sources)
+    if not verdict.data["legal"]:
+        click.get_current_context().exit(Refused.exit_status)
+
+
+def _checked_together(answers: list[Answer]) -> Answer:
+    faults = [f"{each.data['name']}: {fault}" for each in answers for fault in each.data["faults"]]
+    data = {"legal": not faults, "faults": faults, "characters": [each.data for each in answers]}
+    return Answer(data, Explanation(parts=tuple(each.explanation for each in answers)))
 
 
 @cli.command("template fields > Hale.toml", "rules")
-@click.argument("game", type=cli.one_of(*KINDS), required=False)
+@click.argument("game", type=options.one_of(*KINDS), required=False)
 def template(sources: Sources, game: str | None) -> Answer | None:
     """Print a commented character file to start from."""
     text = packaged(KINDS[game or sources.rules or DEFAULT].package, "data/template.toml")
@@ -51,26 +58,25 @@ def template(sources: Sources, game: str | None) -> Answer | None:
 
 
 @cli.command("list skills weather --rules fields", cli.ANY_SOURCE, name="list")
-@click.argument("what", type=cli.one_of("characters", "skills", "fields", "tasks", "articles", "conditions"))
+@click.argument("what", type=options.one_of("characters", "skills", "fields", "tasks", "articles", "conditions"))
 @click.argument("words", metavar="[CONTAINING]", nargs=-1)
 def list_(sources: Sources, what: str, words: tuple[str, ...]) -> Answer:
-    """Look up characters, skills, fields, tasks, articles or conditions."""
+    """Look up characters, skills, tasks and the like."""
     game = sources.game
     if what == "characters":
         people = sorted(game.party.values(), key=lambda each: fold(each.name))
         rows = [(each.name, each.rules, each.player, each.npc) for each in people]
-        return cli.with_notes(
-            Catalogue(("Name", "Rules", "Player", "NPC"), rows).answer(what, words), sources.remarks()
-        )
+        found = Catalogue(("Name", "Rules", "Player", "NPC"), rows).answer(what, words)
+        return cli.with_notes(found, sources.remarks())
     if what == "conditions":
         standing = [(c.name, c.amount, c.who or "everyone", list(c.on), c.secret) for c in game.scene.conditions]
         return Catalogue(("Name", "Amount", "For", "On", "Secret"), standing).answer(what, words)
     character = sources.character() if sources.who else None
-    # Only one game has fields, and only the other has tasks, so those need no --rules.
-    found = game.ruleset(character).lists(character).get(what) or next(
-        lists[what] for name in KINDS if what in (lists := game.rulesets[name].lists(None))
-    )
-    return found.answer(what, words)
+    catalogues = game.ruleset(character).lists(character)
+    if what not in catalogues:
+        # Only one game has fields, and only the other has tasks, so those need no --rules.
+        catalogues = next(lists for name in KINDS if what in (lists := game.rulesets[name].lists(None)))
+    return catalogues[what].answer(what, words)
 
 
 @cli.command('add Mara "Fletching 62, Dexterity 14"', "campaign house")
@@ -79,12 +85,19 @@ def list_(sources: Sources, what: str, words: tuple[str, ...]) -> Answer:
 @click.option("--npc", is_flag=True, help="A non-player character.")
 @click.option("--replace", is_flag=True, help="Overwrite a character of that name.")
 def add(sources: Sources, name: str, ratings: tuple[str, ...], npc: bool, replace: bool) -> Answer:
-    """Add a d100 character from a paper sheet, to the campaign or else as a file."""
+    """Add a character from a paper sheet (d100).
+
+    It goes into the campaign, or else into NAME.toml.
+    """
     blank = mastery.Character(name=proper(name), npc=npc)
     character, written = sources.game.rulesets.mastery.corrected(blank, " ".join(ratings))
+    ratings_read = f"{', '.join(written)}."
     if sources.campaign:
+        from crosstrain.campaign.receipt import Receipt
         from crosstrain.campaign.roster import admit
 
-        return cli.with_notes(admit(sources.campaign, [character], replace=replace).answer(), [", ".join(written)])
+        sources.campaign.require("mastery", "A sheet of ratings")
+        receipt = admit(sources.campaign, [character], replace=replace)
+        return Receipt(receipt.entry, {"name": character.name}, (ratings_read,)).answer()
     (path,) = save([character], Path(), replace=replace)
-    return said(f"Wrote {path} for {character.name}: {listed(written, most=100)}", name=character.name, file=str(path))
+    return said(f"Wrote {path} for {character.name}", ratings_read, name=character.name, file=str(path))

@@ -1,4 +1,4 @@
-"""Shell completion of character and skill names."""
+"""Shell completion of the names of characters, skills and conditions."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,9 +25,18 @@ def skills(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     return []
 
 
+def conditions(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    with suppress(CrosstrainError):
+        return _fitting(typed, (each.name for each in _sources(context, as_=None).game.scene.conditions))
+    return []
+
+
 def _sources(context: click.Context, as_: str | None) -> Sources:
     given = context.params
-    return Sources(as_, given.get("party") or (), given.get("campaign_path"), given.get("rules"), given.get("house"))
+    party = given.get("party") or ()
+    sources = Sources(as_, party, given.get("campaign_path"), given.get("rules"), given.get("house"))
+    context.call_on_close(sources.close)
+    return sources
 
 
 def _fitting(typed: str, names: Iterable[str]) -> list[str]:

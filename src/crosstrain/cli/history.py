@@ -1,52 +1,40 @@
 """Commands that read the log."""
 
-import shutil
-import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 import click
 
 from crosstrain.campaign import history
-from crosstrain.campaign.entries import Entry
+from crosstrain.campaign.entries import ENTRY_KINDS, Entry
 from crosstrain.campaign.receipt import Receipt
-from crosstrain.campaign.visibility import ALL_PLAYERS, THE_GM, View
+from crosstrain.campaign.visibility import ALL_PLAYERS, THE_GM, View, gm_view
 from crosstrain.cli import framework as cli
-from crosstrain.cli import terminal
+from crosstrain.cli import options, terminal
+from crosstrain.cli.drawing import bold, clauses, wrapped
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.errors import Malformed, Unknown
 from crosstrain.core.explanation import Explanation
 
-KINDS = [
-    "amend",
-    "award",
-    "bid",
-    "buy",
-    "condition",
-    "craft",
-    "develop",
-    "fate",
-    "flag",
-    "house",
-    "import",
-    "move",
-    "remove",
-    "rest",
-    "roll",
-    "set",
-    "split",
-    "undo",
-]
+MARGIN = len("12345  23:59  ")
 
 
 @cli.command("log --format markdown > recap.md", "as campaign")
 @click.option("--last", type=click.IntRange(0, 10**9), metavar="N", help="Only the latest N entries.")
 @click.option(
-    "--kind", "kinds", multiple=True, type=cli.one_of(*KINDS), metavar="KIND", help="Only roll, award, undo and so on."
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=options.one_of(*ENTRY_KINDS),
+    metavar="KIND",
+    help="Only roll, award, undo and so on.",
 )
 @click.option(
-    "--format", "form", type=cli.one_of("markdown", "csv"), help="Write what all players may see, for a file."
+    "--format",
+    "form",
+    type=options.one_of("markdown", "csv"),
+    metavar="markdown|csv",
+    help="Write what all players may see.",
 )
 @click.option("--gm", is_flag=True, help="With --format, write the secrets too.")
 @click.option("--entry", type=int, metavar="N", help="Show one entry in full.")
@@ -59,9 +47,8 @@ def log(
         if form:
             raise Malformed("--entry shows one entry to the GM, so it goes without --format.")
         found = campaign.log[entry]
-        return Receipt(
-            found, _plain(*next(history.seen([found], THE_GM))), ("It has been undone.",) * found.undone
-        ).answer()
+        notes = ("It has been undone.",) if found.undone else ()
+        return Receipt(found, _plain(found, gm_view(found)), notes).answer()
     read = history.read(campaign, ALL_PLAYERS if form and not gm else THE_GM, _whose(sources), last, kinds)
     views = (shown for _, shown in read)
     if form:
@@ -69,8 +56,8 @@ def log(
         return cli.document(lines, sources, form)
     if sources.json:
         return Answer({"entries": [_plain(*pair) for pair in read]}, Explanation())
-    for line in _lines(views):
-        click.echo(line)
+    for row in _rows(views):
+        terminal.write(row)
     return None
 
 
@@ -92,35 +79,38 @@ def _plain(entry: Entry, shown: View) -> dict[str, object]:
         "kind": entry.kind,
         "who": entry.who,
         "summary": shown.text,
-        "visibility": entry.visibility,
+        "visibility": shown.visibility,
         "dice": entry.dice,
         "undone": entry.undone,
         "result": as_json(entry.roll.result) if entry.roll else None,
     }
 
 
-def _lines(views: Iterable[View]) -> Iterator[str]:
+def _rows(views: Iterable[View]) -> Iterator[str]:
     """Plain rows, not a table, so that a long log starts at once and needs no memory."""
-    wrapper = textwrap.TextWrapper(max(40, shutil.get_terminal_size().columns) - 14, break_on_hyphens=False)
-    day = None
-    for day, shown_that_day in groupby(views, key=lambda shown: shown.time.astimezone().date()):
-        yield click.style(f"{day:%A %Y-%m-%d}", bold=True)
+    width, day = terminal.width() - MARGIN, None
+    for day, shown_that_day in history.by_day(views):
+        yield bold(f"{day:%A %Y-%m-%d}")
         for shown in shown_that_day:
-            told = shown.explanation or Explanation()
-            facts = [*history.marks(shown), *[f"{' and '.join(shown.dice)} dice"] * bool(shown.dice), shown.by]
-            *parts, last = filter(None, (shown.summary, told.title, told.headline))
-            rows = [
-                row
-                for part in (*parts, f"{last} [{', '.join(facts)}]")
-                for row in wrapper.wrap(terminal.printable(part))
-            ]
             lead = click.style(f"{shown.number:>5}  {shown.time.astimezone():%H:%M}  ", dim=True)
-            yield lead + f"\n{'':14}".join(rows)
+            rows = [row for part in _parts(shown) for row in wrapped(part, width)]
+            yield lead + f"\n{'':{MARGIN}}".join(rows)
     if day is None:
-        yield "Nothing has been logged."
+        yield "There are no entries to show."
+
+
+def _parts(shown: View) -> list[str]:
+    """What happened, and in brackets how it was entered."""
+    told = shown.explanation or Explanation()
+    parts = [part for part in (*clauses(shown.summary), told.title, told.headline) if part]
+    facts = history.marks(shown)
+    if shown.dice:
+        facts.append(f"{' and '.join(shown.dice)} dice")
+    parts[-1] += f" [{', '.join([*facts, shown.by])}]"
+    return parts
 
 
 @cli.command("ledger --as Dagna", "as campaign")
 def ledger(sources: Sources) -> Answer:
-    """Show where every point of mojo came from and went (d20)."""
+    """Show where mojo came from and went (d20)."""
     return history.mojo_ledger(sources.need_campaign(), sources.character().name, THE_GM)

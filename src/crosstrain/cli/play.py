@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from crosstrain import fields
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
-from crosstrain.cli.terminal import printable
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.character import playing
 from crosstrain.core.dice import Dice
@@ -16,15 +16,17 @@ from crosstrain.core.scene import Request
 from crosstrain.rulesets import rolls
 
 
-@cli.command('roll "Fletching SV (Metalcraft by Borin) -20 darkness" --as Tamsin --party demo', cli.ANY_SOURCE)
-@cli.test_argument
-@cli.options(cli.dice_options, cli.test_options, cli.visibility_options)
+@cli.command('roll "Stealth (Awareness SR) -20 mud" --as Tamsin --party demo', cli.ANY_SOURCE)
+@options.test
+@options.dice
+@options.of_a_test
+@options.visibility
 @click.option("--all", "everyone", is_flag=True, help="Every player character rolls, against one roll of any opponent.")
 @click.option("--npcs", is_flag=True, help="With --all, non-player characters too.")
 def roll(sources: Sources, words: tuple[str, ...], everyone: bool, npcs: bool, **given: Any) -> Answer:
     """Make a test, and explain every number."""
-    request = cli.request_of(words, sources.who, given)
-    dice, visibility = Dice(given["dice"], given["seed"]), cli.visibility_of(given)
+    request = options.request_of(words, sources.who, given)
+    dice, visibility = Dice(given["dice"], given["seed"]), options.visibility_of(given)
     if sources.interactive and not everyone:
         request = _with_fields_asked(sources, request)
     if (campaign := sources.campaign) is None:
@@ -40,13 +42,19 @@ def roll(sources: Sources, words: tuple[str, ...], everyone: bool, npcs: bool, *
 
 def _with_fields_asked(sources: Sources, request: Request) -> Request:
     """For a skill that no field lists, the Guide says which of the character's fields fits."""
-    fits = {}
+    fits: dict[str, str] = {}
     for side in sources.game.prepare(request).sides:
         if isinstance(side, fields.Prepared) and side.unfitted:
-            choices = ["", *sorted(playing(fields.Character, sources.game.party[side.roller.names[0]]).fields)]
-            for skill in side.unfitted:
-                click.echo(printable(f"No field lists {skill}. Which of {side.roller.who}'s fits, Guide?"))
-                for number, field in enumerate(choices):
-                    click.echo(printable(f"{number:>4}  {field or 'none of them'}"))
-                fits[skill] = choices[click.prompt("Field", 0, type=click.IntRange(0, len(choices) - 1))]
+            character = playing(fields.Character, sources.game.party[side.roller.names[0]])
+            fits |= {skill: _field_asked(character, skill) for skill in side.unfitted}
     return replace(request, fits=fits)
+
+
+def _field_asked(character: fields.Character, skill: str) -> str:
+    choices = ["", *sorted(character.fields)]
+    question = f"No field lists {skill}. Which of {character.name}'s fits, Guide?"
+    menu = [f"{number:>4}  {field or 'none of them'}" for number, field in enumerate(choices)]
+    terminal.write(*map(terminal.printable, (question, *menu)))
+    number: int = click.prompt("Field", 0, type=click.IntRange(0, len(choices) - 1))
+    click.echo()
+    return choices[number]

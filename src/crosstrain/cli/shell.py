@@ -4,14 +4,15 @@ import click
 from click.shell_completion import get_completion_class
 
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer
 
 
 @cli.command("completion bash >> ~/.bashrc")
-@click.argument("shell", type=cli.one_of("bash", "zsh", "fish"))
+@click.argument("shell", type=options.one_of("bash", "zsh", "fish"))
 def completion(sources: Sources, shell: str) -> Answer | None:
-    """Print the script that completes commands, characters and skills."""
+    """Print the script that sets up tab completion."""
     kind = get_completion_class(shell)
     assert kind
     script = kind(click.get_current_context().find_root().command, {}, "crosstrain", "_CROSSTRAIN_COMPLETE").source()

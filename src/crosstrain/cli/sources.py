@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from crosstrain.cli import terminal
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.names import tidy
 from crosstrain.core.scene import Scene
 from crosstrain.core.wording import listed
 from crosstrain.files.loading import READERS, SAVE_AGAIN, Loader, load_house
@@ -23,8 +24,10 @@ SUFFIX = ".crosstrain"
 def find_campaign(typed: str | None) -> Path | None:
     """The one named, else CROSSTRAIN_CAMPAIGN, else the only one in this folder."""
     if typed := typed or os.environ.get("CROSSTRAIN_CAMPAIGN"):
+        # Unlike Path.is_file, this takes any name calmly, and leaves the complaint to the store.
         return Path(typed if os.path.isfile(typed) else with_suffix(typed))  # noqa: PTH113
-    found = sorted(Path().glob(f"*{SUFFIX}"))
+    # macOS leaves a hidden twin beside each file on a memory stick.
+    found = sorted(path for path in Path().glob(f"[!.]*{SUFFIX}") if not path.is_dir())
     if len(found) > 1:
         raise Ambiguous(f"This folder has several campaigns: {listed(found)}.", hint="Choose with --campaign FILE.")
     return found[0] if found else None
@@ -67,12 +70,15 @@ class Sources:
 
         return Campaign.open(path)
 
+    def close(self) -> None:
+        if campaign := vars(self).get("campaign"):  # Only if it was ever opened.
+            campaign.store.close()
+
     def need_campaign(self) -> "Campaign":
         if self.campaign is None:
             why = "files are not stored" if self.party or self.as_file else "there is none in this folder"
-            raise Unknown(
-                f"This needs a campaign, and {why}.", hint="Start one with init NAME, or give --campaign FILE."
-            )
+            hint = "Start one with init NAME, or give --campaign FILE."
+            raise Unknown(f"This needs a campaign, and {why}.", hint=hint)
         return self.campaign
 
     @cached_property
@@ -105,17 +111,22 @@ class Sources:
 
     @property
     def who(self) -> str | None:
-        return self._from_file.name if self._from_file else self.as_
+        if self.as_ is not None and not tidy(self.as_):
+            # Taken for no name at all, an unset shell variable would act on the wrong character, or on everyone.
+            raise Malformed("--as needs a name.")
+        return self._from_file.name if self._from_file else self.as_ and tidy(self.as_)
 
     def character(self) -> Character:
         """The one named, or else the only one that there is."""
         party = self.game.party
-        if self.who is None and len(party) != 1:
-            here = f": {listed(party, 'or')}" if party else ""
-            raise Ambiguous(
-                f"Which character{here}?", hint="Use --as WHO" + ("." if party else ", or try --party demo.")
-            )
-        return party[self.who or next(iter(party))]
+        if self.who:
+            return party[self.who]
+        if not party:
+            hint = "Bring one in with: import PATH" if self.campaign else "Use --as FILE, or try --party demo."
+            raise Ambiguous("Which character? There is none here.", hint=hint)
+        if len(party) > 1:
+            raise Ambiguous(f"Which character: {listed(party, 'or')}?", hint="Use --as WHO.")
+        return next(iter(party.values()))
 
     def remarks(self, character: Character | None = None) -> list[str]:
         return [] if self.campaign else self.loader.remarks_on(character)

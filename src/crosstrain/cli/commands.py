@@ -1,0 +1,110 @@
+"""Every command by name, and the way from arguments to one of them."""
+
+from importlib import import_module
+
+import click
+
+from crosstrain.cli import framework, terminal
+from crosstrain.cli.sources import Sources
+from crosstrain.core.errors import Malformed
+from crosstrain.core.names import suggestion
+
+# Under each heading of the help, each command and the module that holds it.
+COMMANDS = {
+    "Play": {
+        "roll": "play",
+        "craft": "crafting",
+        "fate": "revising",
+        "bid": "revising",
+        "amend": "revising",
+        "undo": "revising",
+        "condition": "conditions",
+        "rest": "advancing",
+        "serve": "serving",
+    },
+    "Plan": {"odds": "planning", "who": "planning", "cost": "planning"},
+    "Characters": {
+        "sheet": "characters",
+        "check": "characters",
+        "template": "characters",
+        "list": "characters",
+        "add": "characters",
+    },
+    "Campaign": {
+        "init": "keeping",
+        "import": "keeping",
+        "export": "keeping",
+        "backup": "keeping",
+        "set": "keeping",
+        "remove": "keeping",
+        "house": "conditions",
+        "log": "history",
+    },
+    "Advancement": {
+        "award": "advancing",
+        "buy": "advancing",
+        "move-language": "advancing",
+        "ledger": "history",
+        "flag": "advancing",
+        "develop": "advancing",
+    },
+    "Shell": {"completion": "shell"},
+}
+MODULES = {name: module for commands in COMMANDS.values() for name, module in commands.items()}
+
+
+class Commands(framework.Group):
+    """Imports a command only when it is run, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.lower()
+        if name in MODULES:
+            return _loaded(name)
+        if ctx.resilient_parsing or name.startswith("-"):
+            return None
+        raise click.UsageError(f'There is no command "{cmd_name}". {suggestion(name, MODULES)}', ctx)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, MODULES))
+        for heading, names in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _loaded(name).get_short_help_str(200)) for name in names])
+
+
+def _loaded(name: str) -> click.Command:
+    members = vars(import_module(f"{__package__}.{MODULES[name]}")).values()
+    return next(member for member in members if isinstance(member, click.Command) and member.name == name)
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='roll "Fletching (Metalcraft by Borin)" --as Tamsin --party demo',
+)
+@click.version_option(package_name="crosstrain", message="crosstrain %(version)s")
+def crosstrain() -> None:
+    """Resolve skill tests in which more than one skill matters."""
+
+
+def dispatch(arguments: list[str]) -> int:
+    """Runs a command, and gives its exit status."""
+    terminal.prepare_streams()
+    try:
+        # On Windows click would expand `*` and `%NAME%` inside a test.
+        status = crosstrain.main(
+            arguments, "crosstrain", standalone_mode=False, windows_expand_args=False, obj=arguments
+        )
+    except click.exceptions.NoArgsIsHelpError as error:
+        terminal.write(error.ctx.get_help())
+        return 0
+    except click.UsageError as error:
+        hint = f"See: {error.ctx.command_path} --help" if error.ctx else ""
+        return framework.fail(Malformed(error.format_message(), hint=hint), Sources(json="--json" in arguments))
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except terminal.Unwritable as error:
+        return framework.fail_to_write(error)
+    return int(status or 0)
