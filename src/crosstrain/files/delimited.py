@@ -5,32 +5,43 @@ import io
 from collections.abc import Iterator
 
 from crosstrain.core.errors import Malformed
-from crosstrain.files.grid import Row, is_header, read_grid, refuse_cells
+from crosstrain.files.grid import read_grid
 from crosstrain.files.source import Reading, Source
+from crosstrain.files.table import Row, is_header, refuse_cells
 from crosstrain.rulesets import RuleSets
 
 SEPARATORS = ",;\t|"
+HEAD_LINES = 1000
 END = "\x1a"  # A line of our own after the last, which only an unclosed quotation can swallow.
 
 
 def read(source: Source, rulesets: RuleSets) -> Reading:
     text = source.text()
-    # csv.Sniffer is misled by a title row. The separator is whichever one splits a header out.
-    splitting = (each for each in SEPARATORS if each in text and any(is_header(row) for _, row in _rows(text, each)))
-    return read_grid(_rows(text, next(splitting, ",")), source.path.stem, rulesets.mastery.rulebook)
+    return read_grid(_rows(text, _separator(text)), source, rulesets.mastery.rulebook)
+
+
+def _separator(text: str) -> str:
+    """Whichever splits out the widest header. csv.Sniffer is misled by a title row."""
+
+    def width(separator: str) -> int:
+        # Line by line, since under the wrong separator quotation marks need not pair off.
+        lines = (line.split(separator, 100) for line in head if separator in line)
+        return max((len(cells) for cells in lines if is_header(cells)), default=0)
+
+    head = text.lstrip().split("\n", HEAD_LINES)[:HEAD_LINES]
+    return max(SEPARATORS, key=width)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    refuse_cells(text.count(separator))
+    refuse_cells(text.count(separator) + text.count("\n"))  # At a glance, before one vast row can fill memory.
     reader = csv.reader(io.StringIO(f"{text}\n{END}"), delimiter=separator, skipinitialspace=True)
-    cells = number = 0
+    number = 0
     try:
-        for row in filter(None, reader):
+        for number, row in enumerate(reader, 1):
             if row == [END]:
                 return
-            if row[-1].endswith(f"\n{END}"):
-                raise Malformed(f"After row {number}, a quotation mark is opened and never closed.")
-            refuse_cells(cells := cells + len(row))
-            yield (number := reader.line_num), row
+            if row and row[-1].endswith(f"\n{END}"):
+                raise Malformed(f"In row {number}, a quotation mark is opened and never closed.")
+            yield number, row
     except csv.Error as error:
-        raise Malformed(f"Row {reader.line_num}: {error}.") from None
+        raise Malformed(f"Row {number + 1}: {error}. Is a quotation mark opened and never closed?") from None

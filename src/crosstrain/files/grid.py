@@ -1,151 +1,121 @@
 """A party as rows and columns, whichever kind of spreadsheet they came from."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
-from crosstrain.core.errors import Faults, Faulty, Malformed
-from crosstrain.core.names import fold, identity, proper, tidy
+from crosstrain.core.errors import Faults, Faulty, Malformed, located
+from crosstrain.core.names import fold, identity, proper
 from crosstrain.core.party import refuse_crowd
-from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.files.source import NotACharacter, Reading
+from crosstrain.files.number import WHOLE_NUMBER, whole_number
+from crosstrain.files.source import NotACharacter, Reading, Source
+from crosstrain.files.table import Line, Row, Table, find_table
 from crosstrain.mastery import Character
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.reading import doubts, from_ratings
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.skills import filed_name
 
-MOST_CELLS = 1_000_000
-CHARACTERS_DOWN = {"name", "character", "names", "characters", "charactername"}
-CHARACTERS_ACROSS = {"skill", "skills"}
+MOST_FAULTS = 10 * Faulty.SHOWN
 NOTHING = {"", "-", "–", "—", "−"}
-NUMBER = re.compile(r"\+?([0-9]{1,9})(?:[.,]0{1,2})?")
+ASIDES = {"total", "totals", "sum", "average", "mean", "notes"}
 ERROR_CELL = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:[0-9]+", re.IGNORECASE)
+DIGIT = re.compile(r"\d")
 
-Row = tuple[int, Sequence[str]]  # Its number in the file, and its cells.
-Cell = tuple[int, str]  # Its row's number, and its text.
-
-
-def is_header(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if cell.strip()]
-    return len(filled) > 1 and fold(filled[0][:40]) in CHARACTERS_DOWN | CHARACTERS_ACROSS
+Chosen = dict[int, str]  # The lines that count, by position, and the name of each.
 
 
-def refuse_cells(count: int) -> None:
-    if count > MOST_CELLS:
-        raise Malformed(f"A spreadsheet is limited to {MOST_CELLS:,} cells, and this has more.")
-
-
-def read_grid(rows: Iterable[Row], stem: str, rulebook: Rulebook) -> Reading:
-    header, body = _from_header(rows)
-    across = fold(header[1][0]) in CHARACTERS_ACROSS
-    names, columns = _across(header, body, stem) if across else _down(header, body)
+def read_grid(rows: Iterable[Row], source: Source, rulebook: Rulebook, title: str = "") -> Reading:
+    """A lone column of MLs is named after `title`, or else after the file."""
+    is_rating = partial(_is_rating, rulebook=rulebook)
+    table = find_table(rows, is_rating)
+    if not source.asked and not any(is_rating(line.label) for line in table.ratings):
+        raise NotACharacter("This is not a party: it has no known skill or attribute.")  # As likely a price list.
+    remarks = list(table.remarks)
+    names = _chosen(table.characters, partial(_holds_character, across=table.across), "name", remarks)
+    labels = _chosen(table.ratings, partial(_holds_rating, is_rating=is_rating), "heading", remarks)
     refuse_crowd(len(names))
-    faults, remarks = Faults(), []
-    _refuse_repeats(names, [identity(name) for name in names], "character", faults)
-    numbers: dict[str, list[int | None]] = {}
-    titles = []
-    for title, cells in columns:
-        skill = filed_name(proper(title, "heading"), rulebook) if title else ""
-        known = fold(base_of(skill)) in rulebook.names
-        if known or any(NUMBER.fullmatch(text) or ERROR_CELL.fullmatch(text) for _, text in cells):
-            titles.append(skill)
-            numbers[skill] = [_number(cell, skill, name, faults) for name, cell in zip(names, cells, strict=True)]
-        elif any(text not in NOTHING for _, text in cells):
-            remarks.append(f'"{title}" has no number in it, and is left out.')
-    _refuse_repeats(titles, [fold(title) for title in titles], "skill", faults)
-
-    def reading() -> Reading:
-        faults.raise_any()
-        sheets = (
-            _character(name, {skill: column[at] for skill, column in numbers.items()}, rulebook)
-            for at, name in enumerate(names)
-        )
-        return Reading(
-            list(sheets), remarks + doubts((skill for skill in numbers if skill not in ATTRIBUTES), rulebook)
-        )
-
-    if not any(fold(base_of(skill)) in rulebook.names for skill in numbers):
-        # As likely a price list as a party.
-        raise NotACharacter("This is not a party: it has no known skill or attribute.", reading if numbers else None)
-    return reading()
-
-
-def _character(name: str, numbers: dict[str, int | None], rulebook: Rulebook) -> Character:
-    ratings = [(skill, number) for skill, number in numbers.items() if number is not None]
-    return from_ratings(Character(name=name), ratings, rulebook)[0]
-
-
-def _from_header(rows: Iterable[Row]) -> tuple[Row, list[Row]]:
-    """The header and the filled rows under it, from the header's first column on."""
-    rows = iter(rows)
-    header = next((row for row in rows if is_header(row[1])), None)
-    if header is None:
-        raise NotACharacter('This is not a party: no row starts with the heading "Name", "Character" or "Skill".')
-    first = next(at for at, cell in enumerate(header[1]) if cell.strip())
-    tidied = ((number, [cell and tidy(cell) for cell in cells[first:]]) for number, cells in chain([header], rows))
-    top, *body = (row for row in tidied if any(row[1]))
-    width = max(len(cells) for _, cells in (top, *body))
-    refuse_cells(width * (len(body) + 1))
-    top[1].extend([""] * (width - len(top[1])))
-    # A header printed again, as on each page of a long list, is no character.
-    return top, [(n, cells) for n, short in body if (cells := short + [""] * (width - len(short))) != top[1]]
-
-
-def _down(header: Row, body: list[Row]) -> tuple[list[str], list[tuple[str, list[Cell]]]]:
-    body = [row for row in body if row[1][0] or _has_number(row[1])]
-    if not body:
-        raise Malformed("There is no character under the header.")
-    names = [_name(cells[0], f"Row {number}") for number, cells in body]
-    return names, [(title, [(n, cells[at]) for n, cells in body]) for at, title in enumerate(header[1]) if at]
-
-
-def _across(header: Row, body: list[Row], stem: str) -> tuple[list[str], list[tuple[str, list[Cell]]]]:
-    kept = [at for at, title in enumerate(header[1]) if at and _is_character(title, [cells[at] for _, cells in body])]
-    names = [_name(header[1][at], f"Column {at + 1}") for at in kept]
-    if "ml" in map(fold, names):
+    if not names or not labels:
+        raise Malformed("There is no character with a rating under the header.")
+    if table.across and "ml" in map(fold, names.values()):
         if len(names) > 1:
             raise Malformed(f'Under "Skill", "ML" must be the only column of numbers, and there are {len(names)}.')
-        names = [_name(stem, "The file")]
-    return names, [(cells[0], [(number, cells[at]) for at in kept]) for number, cells in body]
+        names = dict.fromkeys(names, proper(title or source.path.stem))
+    ratings = {at: filed_name(label, rulebook) for at, label in labels.items()}
+    characters = _characters(table, names, ratings, rulebook)
+    remarks += [f"{each.name} has no attributes or skills." for each in characters if not each.scores and not each.mls]
+    remarks += doubts((name for name in ratings.values() if name not in ATTRIBUTES), rulebook)
+    return Reading(list(characters), remarks)
 
 
-def _is_character(title: str, cells: list[str]) -> bool:
-    """A column of notes is not; a named one with nothing in it yet is."""
-    return _has_number(cells) or (bool(title) and fold(title) != "notes" and all(cell in NOTHING for cell in cells))
+def _is_rating(label: str, rulebook: Rulebook) -> bool:
+    return fold(base_of(filed_name(label, rulebook))) in rulebook.names
 
 
-def _has_number(cells: Sequence[str]) -> bool:
-    return any(NUMBER.fullmatch(cell) or ERROR_CELL.fullmatch(cell) for cell in cells)
+def _has_number(line: Line) -> bool:
+    return any(WHOLE_NUMBER.fullmatch(cell) or ERROR_CELL.fullmatch(cell) for cell in line.cells)
 
 
-def _name(cell: str, place: str) -> str:
-    if not cell or ERROR_CELL.fullmatch(cell):
-        raise Malformed(f"{place} has numbers but no name{f' (it shows {cell})' if cell else ''}.")
-    return proper(cell)
+def _is_blank(line: Line) -> bool:
+    return NOTHING.issuperset(line.cells)
 
 
-def _number(cell: Cell, skill: str, name: str, faults: Faults) -> int | None:
-    row, text = cell
-    if text in NOTHING:
-        return None
-    match = NUMBER.fullmatch(text)
-    if skill and match and int(match[1]) <= LARGEST_NUMBER:
-        return int(match[1])
-    problem = f"is not a whole number from 0 to {LARGEST_NUMBER:,}" if skill else "has no heading"
-    faults.append(f'Row {row}, {skill + " for " if skill else ""}{name}: "{text[:40]}" {problem}.')
-    if len(faults) > 10 * Faulty.SHOWN:
-        faults.raise_any()
-    return None
+def _holds_character(line: Line, across: bool) -> bool:
+    """Any named row does. A named column does unless it is one of notes, where some cell starts with no digit."""
+    is_notes = across and any(cell not in NOTHING and not cell[0].isdigit() for cell in line.cells)
+    return _has_number(line) or (bool(line.label) and not is_notes)
 
 
-def _refuse_repeats(names: Sequence[str], keys: Sequence[str], what: str, faults: Faults) -> None:
-    faults.extend(f"The {what} {name} is repeated." for name in _repeats(names, keys))
+def _holds_rating(line: Line, is_rating: Callable[[str], bool]) -> bool:
+    """Under a known skill, `62%` is a rating gone wrong, and is refused. `Sylvan` is a note."""
+    return _has_number(line) or (is_rating(line.label) and (_is_blank(line) or any(map(DIGIT.search, line.cells))))
 
 
-def _repeats(names: Sequence[str], keys: Sequence[str]) -> Iterator[str]:
-    seen = set()
-    for name, key in zip(names, keys, strict=True):
-        if key and key in seen:
-            yield name
-        seen.add(key)
+def _chosen(lines: list[Line], counts: Callable[[Line], bool], what: str, remarks: list[str]) -> Chosen:
+    chosen = {}
+    for at, line in enumerate(lines):
+        shown = f'"{line.label[:40]}"' if line.label else line.place.capitalize()
+        if fold(line.label) in ASIDES:
+            remarks.append(f"{shown} is no character or skill, and is left out.")
+        elif counts(line):
+            with located(line.place.capitalize()):
+                chosen[at] = _label(line, what)
+        elif not _is_blank(line):
+            remarks.append(f"{shown} has no whole number in it, and is left out.")
+    return chosen
+
+
+def _label(line: Line, what: str) -> str:
+    if not line.label:
+        raise Malformed(f"It has numbers but no {what}.")
+    if ERROR_CELL.fullmatch(line.label):
+        raise Malformed(f"Its {what} is an error, {line.label}.")
+    return proper(line.label, what)
+
+
+def _characters(table: Table, names: Chosen, ratings: Chosen, rulebook: Rulebook) -> list[Character]:
+    faults = Faults(_repeats("character", names.values(), identity) + _repeats("skill", ratings.values(), fold))
+    characters = []
+    for at, name in names.items():
+        line, numbers = table.characters[at], []
+        for rating_at, rating in ratings.items():
+            if (cell := line.cells[rating_at]) in NOTHING:
+                continue
+            try:
+                numbers.append((rating, whole_number(cell)))
+            except Malformed as error:
+                row = table.ratings[rating_at] if table.across else line
+                faults.append(f"{row.place.capitalize()}, {rating} for {name}: {error}")
+        if len(faults) > MOST_FAULTS:
+            break
+        characters.append(from_ratings(Character(name=name), numbers, rulebook)[0])
+    faults.raise_any()
+    return characters
+
+
+def _repeats(what: str, names: Collection[str], key: Callable[[str], str]) -> list[str]:
+    spellings = {key(name): name for name in names}
+    return [
+        f"The {what} {spellings[same]} is repeated." for same, times in Counter(map(key, names)).items() if times > 1
+    ]

@@ -1,89 +1,93 @@
 """The items that being notes and Foundry actors both keep their ratings in."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.errors import Faults, Malformed
-from crosstrain.core.names import fold, proper
-from crosstrain.core.validation import Number, scalar
+from crosstrain.core.errors import Faults, Malformed, located
+from crosstrain.core.names import fold, proper, tidy
+from crosstrain.files.number import whole_number
 from crosstrain.files.source import Reading
+from crosstrain.files.tree import array, table, text
 from crosstrain.mastery import Character
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.reading import from_ratings
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.skills import filed_name
 
-MOST_ITEMS = 5000
-NUMBER_KEYS = {"attribute": "scorebase", "skill": "masterylevelbase", "mysticalability": "masterylevelbase"}
+# The kinds of item that are ratings, and the key of each one's number.
+NUMBER_KEYS = {"attribute": "scoreBase", "skill": "masteryLevelBase", "mysticalability": "masteryLevelBase"}
 
 
-def table(value: object, place: str) -> dict[str, Any]:
-    """One level of a loaded tree, by folded key. YAML aliases can make the whole enormous, so it is never walked."""
-    if value is None:
-        return {}
-    if not isinstance(value, Mapping) or len(value) > MOST_ITEMS:
-        raise Malformed(f"{place} must be a table, of {MOST_ITEMS:,} keys at most.")
-    return {fold(key): item for key, item in value.items() if isinstance(key, str)}
+class Item(Struct, frozen=True):
+    """It has a code, a name, or both."""
 
-
-def array(value: object, place: str) -> list[Any]:
-    if value is None:
-        return []
-    if not isinstance(value, list) or len(value) > MOST_ITEMS:
-        raise Malformed(f"{place} must be a list, of {MOST_ITEMS:,} items at most.")
-    return value
-
-
-def text(value: object, place: str) -> str:
-    if isinstance(value, list | Mapping):
-        raise Malformed(f"{place} must be text, and is a list or table.")
-    return "" if value is None else str(value).strip()
+    kind: str
+    code: str
+    name: str
+    number: int | None
 
 
 def read_being(blank: Character, attributes: object, items: object, rulebook: Rulebook) -> Reading:
-    faults = Faults()
+    """`attributes` is the table of scores that older notes keep apart from their items."""
     ratings: list[tuple[str, int | None]] = []
     remarks = []
-    given = [
-        {"type": "attribute", "shortcode": code, "system": {"scoreBase": score}}
-        for code, score in table(attributes, "attributes").items()
-    ]
-    for at, raw in enumerate([*array(items, "items"), *given], 1):
-        with faults.gathering():
-            kind, code, name, number = _item(table(raw, f"item {at}"), f"item {at}")
-            if kind not in NUMBER_KEYS:
-                continue
-            filed = filed_name(name or code, rulebook)
-            if kind == "attribute" and filed not in ATTRIBUTES:
-                filed = filed_name(code or name, rulebook)
-            if kind == "attribute" and filed not in ATTRIBUTES:
-                remarks.append(f'"{filed}" is not one of the attributes, and is left out.')
-                continue
-            if kind != "attribute" and filed in ATTRIBUTES:
-                filed = f"{filed}: {kind}"  # Its number is an ML, and must not pass for a score.
-            elif kind != "attribute" and not name and base_of(filed) not in rulebook.skills:
-                remarks.append(f'The skill code "{filed}" is not known, and is kept as its name.')
-            ratings.append((filed, number))
-    faults.raise_any()
+    for item in _items(attributes, items):
+        name = _filed(item, rulebook)
+        if item.kind == "attribute" and name not in ATTRIBUTES:
+            remarks.append(f'"{name}" is not one of the attributes, and is left out.')
+        elif item.kind == "attribute" and item.number is None:
+            remarks.append(f"{name} has no score, and is left out.")
+        else:
+            ratings.append((name, item.number))
+            if not item.name and fold(base_of(name)) not in rulebook.names:
+                remarks.append(f'The skill code "{name}" is not known, and is kept as its name.')
+    if not ratings:
+        remarks.append("It has no attributes or skills.")
     character, repeats = from_ratings(blank, ratings, rulebook)
     beast = bool(character.scores) and not character.scores.get("Voice")
     return Reading([replace(character, beast=beast)], remarks + repeats)
 
 
-def _item(item: dict[str, Any], place: str) -> tuple[str, str, str, int | None]:
-    """An item's kind, code, name and number. Later notes give the first two as `model: sohl-sohl-skill-awar`."""
-    model = text(item.get("model"), f"{place}'s model").split("-")
-    kind = fold(text(item.get("type"), f"{place}'s type")) or "".join(model[-2:-1])
-    if kind not in NUMBER_KEYS:
-        return kind, "", "", None
+def _filed(item: Item, rulebook: Rulebook) -> str:
+    name = filed_name(item.name or item.code, rulebook)
+    if item.kind == "attribute":
+        # Foundry translates the name, but not the code.
+        return name if name in ATTRIBUTES else filed_name(item.code or item.name, rulebook)
+    # A skill's number is an ML, and must not pass for a score.
+    return f"{name}: {item.kind}" if name in ATTRIBUTES else name
+
+
+def _items(attributes: object, items: object) -> list[Item]:
+    scores = [
+        {"type": "attribute", "shortcode": code, "system": {"scoreBase": score}}
+        for code, score in table(attributes, "attributes").items()
+    ]
+    faults, found = Faults(), []
+    for at, entry in enumerate([*array(items, "items"), *scores], 1):
+        with faults.gathering():
+            if item := _item(entry, f"item {at}"):
+                found.append(item)
+    faults.raise_any()
+    return found
+
+
+def _item(entry: object, place: str) -> Item | None:
+    """None for what is no rating: gear, or a spell that is cast with some other skill's ML."""
+    item = table(entry, place)
+    # Later notes give the kind and the code as one address, such as `sohl-sohl-skill-awar`.
+    address, _, model_code = text(item.get("model"), f"{place}'s model").rpartition("-")
+    kind = fold(text(item.get("type"), f"{place}'s type") or address.rpartition("-")[2])
+    if kind and kind not in NUMBER_KEYS:
+        return None
     system = table(item.get("system"), f"{place}'s system")
-    code = text(item.get("shortcode") or system.get("shortcode"), f"{place}'s shortcode") or model[-1]
-    name = text(item.get("name"), f"{place}'s name")
-    label = proper(name or code, f"name of {place}")
-    try:
-        number = scalar(system.get(NUMBER_KEYS[kind]), Number | None)
-    except Malformed as error:
-        raise Malformed(f"{kind} {label}: {error}") from None
-    return kind, code and proper(code), name and label, number
+    if not kind:
+        if any(fold(key) in system for key in NUMBER_KEYS.values()):
+            raise Malformed(f"{place} has a rating but no type.")
+        return None
+    code = tidy(text(item.get("shortcode") or system.get("shortcode"), f"{place}'s shortcode") or model_code)
+    name = tidy(text(item.get("name"), f"{place}'s name"))
+    key = NUMBER_KEYS[kind]
+    with located(f"{kind} {proper(name or code, f'name of {place}')}"):
+        written = text(system.get(fold(key)), key)
+        number = whole_number(written) if written else None
+    return None if kind == "mysticalability" and number is None else Item(kind, code, name, number)

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path, PurePath
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Faults, located
-from crosstrain.core.names import identity
+from crosstrain.core.names import identity, tidy
 from crosstrain.core.party import Party, refuse_crowd
-from crosstrain.files.source import NotACharacter, Reading, Source, plain_os_errors
+from crosstrain.files.source import NotACharacter, Reading, Source, plain_os_errors, refuse_size
 from crosstrain.rulesets import DEFAULT, RuleSets
 
 DEMO = "demo"
@@ -75,7 +76,7 @@ class Loader:
     def add_source(self, source: Source, *, asked: bool = True) -> None:
         try:
             with located(source.name):
-                reading = self._read(source, asked)
+                reading = self._read(replace(source, asked=asked))
         except NotACharacter as error:
             if asked:
                 raise
@@ -87,12 +88,11 @@ class Loader:
 
     def namesakes(self) -> list[list[Found]]:
         """The characters found, grouped by name. The same sheet met twice counts once."""
-        groups: dict[str, list[Found]] = defaultdict(list)
+        groups: dict[str, dict[bytes, Found]] = defaultdict(dict)
         for found in self.found:
-            group = groups[identity(found.character.name)]
-            if all(found.character != other.character for other in group):
-                group.append(found)
-        return list(groups.values())
+            sheet = msgspec.json.encode(found.character, order="deterministic")
+            groups[identity(found.character.name)].setdefault(sheet, found)
+        return [list(group.values()) for group in groups.values()]
 
     def remarks_on(self, character: Character | None = None) -> list[str]:
         """On one character's file, or on them all."""
@@ -100,17 +100,7 @@ class Loader:
         return [f"{PurePath(file).name}: {remark}" for file in dict.fromkeys(files) for remark in self.remarks[file]]
 
     def party(self) -> Party[Character]:
-        return Party.of(self.named(found, group) for group in self.namesakes() for found in group)
-
-    @staticmethod
-    def named(found: Found, namesakes: list[Found]) -> Character:
-        """Namesakes are told apart by their files, so that none hides another."""
-        character = found.character
-        if len(namesakes) == 1:
-            return character
-        files = [PurePath(other.file).name for other in namesakes]
-        label = PurePath(found.file).name if len(set(files)) == len(files) else namesakes.index(found) + 1
-        return replace(character, name=f"{character.name} [{label}]", aliases=(character.name, *character.aliases))
+        return Party.of(character for group in self.namesakes() for character in _told_apart(group))
 
     def _add_folder(self, folder: Path) -> None:
         faults = Faults()
@@ -122,23 +112,34 @@ class Loader:
 
     def _add_file(self, path: Path, *, asked: bool) -> None:
         if not asked and path.suffix.lower() not in READERS:
-            self.skipped.append(Skipped(str(path), reason := _unreadable(path)))
-            self.warnings += [f"{path}: {reason}"] * (path.suffix.lower() in SAVE_AGAIN)
+            # Not even opened: it may be a film.
+            self.skipped.append(Skipped(str(path), _unreadable(path)))
+            if path.suffix.lower() in SAVE_AGAIN:
+                self.warnings.append(f"{path}: {_unreadable(path)}")
             return
         with located(path):
             source = Source.read(path)
         self.add_source(source, asked=asked)
 
-    def _read(self, source: Source, asked: bool) -> Reading:
+    def _read(self, source: Source) -> Reading:
         if (reader := READERS.get(source.path.suffix.lower())) is None:
             raise NotACharacter(_unreadable(source.path))
+        refuse_size(len(source.data))
         read: Callable[[Source, RuleSets], Reading] = import_module(f"{__package__}.{reader}").read
-        try:
-            return read(source, self.rulesets)
-        except NotACharacter as error:
-            if asked and error.anyway:
-                return error.anyway()
-            raise
+        return read(source, self.rulesets)
+
+
+def _told_apart(namesakes: list[Found]) -> list[Character]:
+    """By their files' names, or else by number, so that none hides another."""
+    characters = [found.character for found in namesakes]
+    if len(characters) == 1:
+        return characters
+    files = [tidy(PurePath(found.file).name) for found in namesakes]
+    labels = files if len(set(map(identity, files))) == len(files) else range(1, len(files) + 1)
+    return [
+        replace(character, name=f"{character.name} [{label}]", aliases=(character.name, *character.aliases))
+        for character, label in zip(characters, labels, strict=True)
+    ]
 
 
 def _unreadable(path: PurePath) -> str:
@@ -149,11 +150,11 @@ def _unreadable(path: PurePath) -> str:
 
 def _files_under(folder: Path, faults: Faults) -> Iterator[Path]:
     """In a steady order, without hidden folders or the lock files of an open spreadsheet."""
-    for parent, folders, files in os.walk(
-        folder, onerror=lambda error: faults.append(f"{error.filename}: {error.strerror}.")
-    ):
+    walk = os.walk(folder, onerror=lambda error: faults.append(f"{error.filename}: {error.strerror}."))
+    for parent, folders, files in walk:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(parent, name) for name in sorted(files) if not name.startswith((".", "~$")))
+        # A pipe or device would never end. A broken link is kept, so that it is named.
         yield from (path for path in paths if path.is_file() or not path.exists())
 
 

@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from crosstrain.core.character import Character
@@ -22,17 +23,20 @@ def file_stem(name: str) -> str:
     return f"{stem}_" if RESERVED.fullmatch(stem) else stem
 
 
+def _file_names(characters: Iterable[Character]) -> Iterator[tuple[str, Character]]:
+    """No two alike, even to a file system that ignores letter case or accents."""
+    uses: Counter[str] = Counter()
+    for character in characters:
+        stem = file_stem(character.name)
+        uses[identity(stem)] += 1
+        # No stem has a full stop, so a numbered one cannot be another character's.
+        copy = uses[identity(stem)]
+        yield f"{stem}.toml" if copy == 1 else f"{stem}.{copy}.toml", character
+
+
 def save(characters: Iterable[Character], folder: Path, *, replace: bool = False) -> list[Path]:
     """Writes nothing if any file is in the way."""
-    texts: dict[Path, str] = {}
-    taken: set[str] = set()
-    for character in characters:
-        stem = base = file_stem(character.name)
-        copies = 1
-        while identity(stem) in taken:  # Many file systems ignore letter case, and some ignore accents.
-            stem = f"{base} ({(copies := copies + 1)})"
-        taken.add(identity(stem))
-        texts[folder / f"{stem}.toml"] = written_character(character)
+    texts = {folder / name: written_character(character) for name, character in _file_names(characters)}
     with located(folder), plain_os_errors():
         if not replace and (present := [path for path in texts if path.exists() or path.is_symlink()]):
             raise Refused(
@@ -43,7 +47,7 @@ def save(characters: Iterable[Character], folder: Path, *, replace: bool = False
         # Every file is whole before any takes its place, so a full disk spoils nothing.
         with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
             for path, text in texts.items():
-                Path(scratch, path.name).write_text(text, encoding="utf-8")
+                Path(scratch, path.name).write_bytes(text.encode())
             for path in texts:
                 Path(scratch, path.name).replace(path)
     return list(texts)

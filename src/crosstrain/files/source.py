@@ -1,7 +1,8 @@
 """What every reader takes and gives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path, PurePath
 
 from msgspec import Struct
@@ -10,46 +11,40 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed, Unknown
 
 LARGEST_FILE = 20_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class NotACharacter(Malformed):
-    """A file of some other kind: passed over in a folder, and an error if it was asked for by name.
-
-    If it is only doubtful, `anyway` reads it for somebody who did ask for it by name.
-    """
-
-    def __init__(self, cause: str, anyway: "Callable[[], Reading] | None" = None) -> None:
-        super().__init__(cause)
-        self.anyway = anyway
+    """A file of some other kind: passed over in a folder, and an error if it was asked for by name."""
 
 
 class Source(Struct, frozen=True):
-    """A file's bytes, from a disk or from a browser."""
+    """A file's bytes, from a disk or from a browser. `asked` is false of one that was only met in a folder."""
 
     name: str
     data: bytes
-
-    def __post_init__(self) -> None:
-        refuse_size(len(self.data))
+    asked: bool = True
 
     @classmethod
     def read(cls, path: Path) -> "Source":
+        """One byte past the limit is enough to refuse a file by."""
         with plain_os_errors(), path.open("rb") as file:
-            refuse_size(size := path.stat().st_size)
-            return cls(str(path), file.read(size or LARGEST_FILE + 1))
+            return cls(str(path), file.read(LARGEST_FILE + 1))
 
     @property
     def path(self) -> PurePath:
         return PurePath(self.name)
 
     def text(self) -> str:
+        """With plain line ends, and plain spaces for the no-break ones that pasting brings."""
         from charset_normalizer import from_bytes
 
-        # Left to choose among all encodings, it reads a short file's Søren as Sřren.
-        best = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-        if best is None:
+        fits = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=inf)
+        if not fits:
             raise Malformed("This is not text. Save it as UTF-8.")
-        return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        # Valid UTF-8 is no accident, but the library's own ranking would take an unusual name in it for cp1252.
+        text = str(max(fits, key=lambda fit: fit.encoding == "utf_8"))
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 class Reading(Struct, frozen=True):

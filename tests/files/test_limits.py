@@ -1,0 +1,60 @@
+import pytest
+
+from tests.files.reading import characters, refusal
+
+SHEET = 'name = "A"\nrules = "mastery"\n'
+WIDE = "{" + ", ".join(f"k{n}: 1" for n in range(1000)) + "}"
+LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(50))
+
+
+def note(matter):
+    return f"---\ntype: being\nname: A\n{matter}\n---\n"
+
+
+def party(size):
+    return "Name,Law\n" + "".join(f"Hand {n},40\n" for n in range(size))
+
+
+PAST = {
+    "a file": ("a.csv", lambda: b" " * 20_000_001, "20 MB"),
+    "cells": ("a.csv", lambda: "Name,Law\n" + ",\n" * 500_000, "1,000,000 cells"),
+    "a party": ("a.csv", lambda: party(5001), "5,000 characters"),
+    "rows": ("a.csv", lambda: party(10_000), "10,000 filled rows"),
+    "columns": ("a.csv", lambda: "Name,Law" + ",x" * 10_000, "as many columns"),
+    "a name": ("a.csv", lambda: f"Name,Law\n{'a' * 201},40", "200 characters"),
+    "a rating": ("a.csv", lambda: "Name,Law\nA,10000", "9,999"),
+    "TOML": ("a.toml", lambda: SHEET.ljust(256_001, "\n"), "256 kB"),
+    "a TOML line": ("a.toml", lambda: SHEET + "#" * 2001, "Line 3 is over the limit of 2,000"),
+    "a TOML key": ("a.toml", lambda: SHEET + '"a" . ' * 20 + "a = 1", "20 dotted parts"),
+    "TOML nesting": ("a.toml", lambda: SHEET + "a = " + "[\n" * 10_000, "nested too deeply"),
+    "JSON nesting": ("a.json", lambda: '{"name": ' + "[" * 100_000, "nested too deeply"),
+    "YAML nesting": ("a.md", lambda: note("a: " + "[" * 100_000), "nest"),
+    "front matter": ("a.md", lambda: note("#" * 500_000), "500 kB"),
+    "merged keys": ("a.md", lambda: note(f"a: &a {WIDE}\nb:\n" + "- <<: *a\n" * 100), "100,000 keys"),
+    "merges of nothing": (
+        "a.md",
+        lambda: note(f"a: &a {{}}\nb: &b [{'*a,' * 1000}]\nc:\n" + "- <<: *b\n" * 100),
+        "100,000 keys",
+    ),
+    "aliases for text": ("a.md", lambda: note(LAUGHS + "aliases: *a50"), "must be text"),
+    "a being's table": ("a.md", lambda: note(f"sohl: {WIDE}"), "200 keys"),
+    "a being's items": ("a.md", lambda: note(f"sohl: {{items: [{'~,' * 5001}]}}"), "5,000 entries"),
+}
+WITHIN = {
+    "a party": ("a.csv", lambda: party(5000), 5000),
+    "TOML": ("a.toml", lambda: (SHEET + "#" * 2000).ljust(256_000, "\n"), 1),
+    "aliases that nothing reads": ("a.md", lambda: note(LAUGHS), 1),
+    "a being's items": ("a.md", lambda: note(f"sohl: {{items: [{'~,' * 5000}]}}"), 1),
+}
+
+
+@pytest.mark.parametrize("limit", PAST)
+def test_what_passes_a_limit_is_refused_by_name(limit):
+    name, content, words = PAST[limit]
+    assert words in refusal(name, content())
+
+
+@pytest.mark.parametrize("limit", WITHIN)
+def test_what_only_reaches_a_limit_is_read(limit):
+    name, content, size = WITHIN[limit]
+    assert len(characters(name, content())) == size

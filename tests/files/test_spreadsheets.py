@@ -1,0 +1,103 @@
+import pytest
+
+from crosstrain import Malformed
+from tests.files.reading import characters, example, loaded, mls, refusal, remarks
+
+CLEAN = "Name,Fletching,Law\nMara,62,\nSøren,-,40\n"
+PARTY = {"Mara": {"Fletching": 62}, "Søren": {"Law": 40}}
+SAME = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "everything quoted": '"Name";"Fletching";"Law"\n"Mara";"62";""\n"Søren";"-";"40"\n',
+    "letter case and codes": CLEAN.replace("Name,Fletching,Law", "CHARACTER,fltch, law "),
+    "a title": "The Ashford party\n\n" + CLEAN,
+    "a title like a header": "Name,The Ashford party\n" + CLEAN,
+    "a title with another separator": "Characters, spring\n" + CLEAN.replace(",", ";"),
+    "a margin": "".join(f",,{line}\n" for line in CLEAN.splitlines()),
+    "an unheaded index": ",Name,Fletching,Law\n0,Mara,62,\n1,Søren,,40\n",
+    "the name not first": "Player,Fletching,Name,Law\nJo,62,Mara,\nAl,,Søren,40\n",
+    "empty rows and columns": "Name,,Fletching,Law,\n,,,,\nMara,,62,,\n,,,,\nSøren,,,40,\n",
+    "short rows": CLEAN.replace("62,", "62"),
+    "a long dash": CLEAN.replace("-", "—"),
+    "decimal point": CLEAN.replace("62", "62.0"),
+    "decimal comma": CLEAN.replace("62", '"62,00"'),
+    "leading zero": CLEAN.replace("62", "062"),
+    "the header again": CLEAN.replace("Søren", "Name,Fletching,Law\nSøren"),
+    "a total row": CLEAN + "Total,62,40\n",
+    "a footnote": CLEAN + "\nLast changed in spring\n",
+    "across": "Skill,Mara,Søren\nFletching,62,\nLaw,-,40\n",
+    "across, with asides": "Skill,Group,Mara,Søren,Total\nPlayer,,Jo,Al,\nFletching,craft,62,,62\nLaw,lore,,40,40\n",
+}
+FAULTS = {
+    "a letter for a digit": (CLEAN.replace("62", "6o") + "Ann,50,\n", 'Row 2, Fletching for Mara: "6o"'),
+    "the same, across": ("Skill,Mara\nFletching,6o\nLaw,40\n", 'Row 2, Fletching for Mara: "6o"'),
+    "a fraction": (CLEAN.replace("62", "62.5"), '"62.5" is not a whole number'),
+    "thousands or decimals": (CLEAN.replace("62", "1.000"), '"1.000" is not a whole number'),
+    "below 0": (CLEAN.replace("62", "-62"), '"-62" is not a whole number from 0'),
+    "a whole column of percentages": (CLEAN.replace("62", "62%"), '"62%"'),
+    "a whole character of exponents": ("Skill,Mara,Søren\nLaw,6.2E+01,40\n", '"6.2E+01"'),
+    "an error cell": (CLEAN.replace("62", "#REF!"), '"#REF!"'),
+    "an error for a name": (CLEAN.replace("Mara", "#REF!"), "Row 2: Its name is an error"),
+    "no name": (CLEAN.replace("Mara", ""), "Row 2: It has numbers but no name"),
+    "no heading": (CLEAN.replace("62,", "62,,7"), "Column 4: It has numbers but no heading"),
+    "a skill twice": (CLEAN.replace("Law", "fltch"), "The skill Fletching is repeated"),
+    "a character twice": (CLEAN.replace("Mara", "SOREN"), "The character Søren is repeated"),
+    "an open quotation": (CLEAN.replace("Mara", '"Mara'), "In row 2, a quotation mark is opened"),
+    "only a header": ("Name,Fletching\n", "no character"),
+    "ML beside a character": ("Skill,ML,Index\nLaw,40,4\n", '"ML" must be the only column'),
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_a_party_is_the_same_however_it_is_laid_out(variant):
+    assert mls("party.csv", SAME[variant]) == PARTY
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_named_with_its_place(fault):
+    content, words = FAULTS[fault]
+    assert words in refusal("party.csv", content)
+
+
+def test_every_bad_cell_is_listed_at_once():
+    message = refusal("party.csv", "Name,Law\nAnn,4o\nBea,50\nCai,n/a\n")
+    assert "Row 2" in message and "Row 4" in message
+
+
+def test_attribute_cells_are_scores_either_way_round():
+    party = characters("party.csv", example("party.csv"))
+    assert party[0].scores == {"Dexterity": 14, "Perception": 13}
+    assert characters("party.csv", example("party-across.csv")) == party
+
+
+def test_a_lone_ml_column_is_named_after_the_file():
+    assert mls("Mara Tull.csv", "Name,Mara\nSkill,ML\nLaw,40\n") == {"Mara Tull": {"Law": 40}}
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("Name,Player,Law\nMara,Jo,40\n", '"Player" has no whole number'),
+        ("Name,Language,Law\nMara,Sylvan,40\n", '"Language" has no whole number'),
+        (SAME["across, with asides"], '"Group" has no whole number'),
+        (SAME["a total row"], '"Total" is no character or skill'),
+        (SAME["a footnote"], "stands alone in row 5"),
+        (CLEAN + "Ann,,\n", "Ann has no attributes or skills"),
+        (CLEAN.replace("Fletching", "Fletchnig"), "Was Fletching meant?"),
+    ],
+)
+def test_whatever_is_left_out_or_doubtful_is_reported(content, words):
+    assert words in remarks("party.csv", content)
+
+
+def test_a_table_with_no_known_skill_is_read_only_when_asked_for():
+    content = "Name,Price\nRope,4\n"
+    assert not loaded("prices.csv", content, asked=False).found
+    assert mls("prices.csv", content) == {"Rope": {"Price": 4}}
+
+
+def test_a_file_with_no_header_says_which_headings_it_needs():
+    with pytest.raises(Malformed, match='"Name" or "Character"'):
+        loaded("party.csv", "Mara,62\n")
