@@ -16,13 +16,17 @@ class Catalogue(Struct, frozen=True):
 
     def answer(self, what: str, containing: Sequence[str] = ()) -> Answer:
         """The rows that hold every one of the words; in JSON, a list of objects under `what`."""
-        rows = [row for row in self.rows if all(any(fold(w) in fold(_cell(c)) for c in row) for w in containing)]
+        rows = [row for row in self.rows if all(_mentions(row, word) for word in containing)]
         data = {what: [dict(zip(map(str.lower, self.header), row, strict=True)) for row in rows]}
         grid = Grid(self.header, tuple(tuple(map(_cell, row)) for row in rows))
         return Answer(data, Explanation(grid=grid, notes=self.notes) if rows else Explanation(headline=f"No {what}"))
 
 
+def _mentions(row: tuple[object, ...], word: str) -> bool:
+    return any(fold(word) in fold(_cell(value)) for value in row)
+
+
 def _cell(value: object) -> str:
     if isinstance(value, bool):
-        return "yes" * value
+        return "yes" if value else ""
     return ", ".join(value) if isinstance(value, list) else str(value)

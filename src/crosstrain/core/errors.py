@@ -54,6 +54,7 @@ class Faulty(Malformed):
         if len(faults) > self.SHOWN:
             lines.append(f"  and {len(faults) - self.SHOWN} more")
         super().__init__(faults[0] if len(faults) == 1 else "\n".join([f"{len(faults)} faults:", *lines]))
+        self.faults = tuple(faults)
 
 
 class Unknown(CrosstrainError):

@@ -83,6 +83,14 @@ def refuse_slip(typed: str, names: Iterable[str]) -> None:
         )
 
 
+def refuse_pair(typed: str, names: Iterable[str]) -> None:
+    """`Bridges and Cartography` is two known names, and must not pass for one skill that nobody has."""
+    parts = re.split(r"\s+and\s+|\s*&\s*", typed, flags=re.IGNORECASE)
+    known = list(names)
+    if len(parts) > 1 and all(same(part, known) for part in parts):
+        raise Ambiguous(f'Write "{", ".join(parts)}" if each is needed, or "{" or ".join(parts)}" if one will do.')
+
+
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest names, or else all of them if they are few."""
     from rapidfuzz import fuzz, process

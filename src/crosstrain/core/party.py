@@ -83,6 +83,10 @@ class Party(Mapping[str, C_co], Generic[C_co]):
                 return only(typed, sorted(fits, key=fold))
         raise UnknownCharacter(f'There is no character "{typed}". {suggestion(typed, self)}'.rstrip())
 
+    def is_called(self, word: str) -> bool:
+        """Whether anyone goes by just this word, which a mere beginning does not show."""
+        return any(fold(word) in index for index in self._indexes)
+
     def short_name(self, name: str) -> str:
         """The first word of a name, where that is enough to find it."""
         first = name.split()[0]

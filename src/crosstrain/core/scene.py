@@ -41,7 +41,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         on = f" on {listed(self.on)}" if self.on else ""
-        return f"{self.name} {self.amount:+d}{on} for {self.who or 'everyone'}{' (secret)' * self.secret}"
+        secret = " (secret)" if self.secret else ""
+        return f"{self.name} {self.amount:+d}{on} for {self.who or 'everyone'}{secret}"
 
 
 class Scene(Struct, frozen=True):

@@ -76,9 +76,8 @@ def _read(value: Any, kind: Any, path: str, faults: Faults) -> Any:
         table = {}
         for key, item in value.items():
             with faults.gathering(f"{path}{key[:40]}"):
-                table[scalar(_worded(proper(key), key_kind), key_kind)] = _read(
-                    item, item_kind, f"{path}{key}.", faults
-                )
+                filed = scalar(_worded(proper(key), key_kind), key_kind)
+                table[filed] = _read(item, item_kind, f"{path}{key}.", faults)
         return table
     with faults.gathering(path.removesuffix(".")):
         return scalar(_worded(value, kind) if isinstance(value, str) else value, kind)

@@ -1,6 +1,8 @@
 """Advancing: what mojo buys, and levels."""
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,9 +20,14 @@ from crosstrain.fields.naming import Named, Namer
 from crosstrain.fields.rulebook import CULTURE, Rulebook
 from crosstrain.fields.standing import standing
 
-# Each in a General or archetypal field, and in any other.
-NEW_FIELD = (11, 15)
-NEW_SKILL = (5, 7)
+
+class Cost(NamedTuple):
+    cheap: int  # In a General or archetypal field.
+    dear: int  # In any other.
+
+
+NEW_FIELD = Cost(11, 15)
+NEW_SKILL = Cost(5, 7)
 RAISE_BASE = 4
 MOJO_A_LEVEL = 10
 EXPERIENCE_STEP = 1000
@@ -33,19 +40,24 @@ class Price(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
     def answer(self, character: Character) -> Answer:
-        short = self.cost - character.mojo
-        purse = f"mojo held, {f'{short} too few' if short > 0 else f'which would leave {-short}'}"
-        lines = (Line(str(self.cost), self.reason), Line(str(character.mojo), purse))
+        left = character.mojo - self.cost
+        purse = f"mojo held, which would leave {left}" if left >= 0 else f"mojo held, {-left} too few"
         explanation = Explanation(
-            f"{character.name} · {self.purchase}", f"{self.cost} mojo", lines=lines, notes=self.notes
+            title=f"{character.name} · {self.purchase}",
+            headline=f"{self.cost} mojo",
+            lines=(Line(str(self.cost), self.reason), Line(str(character.mojo), purse)),
+            notes=self.notes,
         )
-        return Answer(as_json(self) | {"mojo": character.mojo, "affordable": short <= 0}, explanation)
+        return Answer(as_json(self) | {"mojo": character.mojo, "affordable": left >= 0}, explanation)
 
 
 def find_purchase(typed: str, character: Character, rulebook: Rulebook) -> Named:
     """`War Craft` is +1, and `War Craft: Bowyer` a skill or a new field."""
     typed = proper(typed, "purchase").translate(str.maketrans("“”", '""'))
     namer = Namer([character], rulebook)
+    typed = re.sub(r"\s*\+\s*1$", "", typed)
+    if (bracketed := re.fullmatch(r"([^:(]+)\((.+)\)", typed)) and not namer.knows(typed):
+        typed = f"{bracketed[1]}: {bracketed[2]}"
     step = namer.find(Quoted(typed.replace('"', "")) if '"' in typed else typed.rstrip(": "))
     if step.field:
         return replace(step, field=namer.field(step.field))
@@ -62,14 +74,12 @@ def price(character: Character, step: Named, rulebook: Rulebook) -> Price:
     grown(character, step, rulebook)
     if not step.skill:
         bonus = character.fields[step.field].bonus
-        return Price(
-            str(step),
-            RAISE_BASE + max(0, bonus),
-            f"{bonus:+d} to {bonus + 1:+d}: {RAISE_BASE} + the present bonus",
-        )
+        reason = f"{bonus:+d} to {bonus + 1:+d}: {RAISE_BASE} + the present bonus"
+        return Price(str(step), RAISE_BASE + max(0, bonus), reason)
     stands = standing(character, step.field, rulebook)
-    what, costs = ("another skill", NEW_SKILL) if step.field in character.fields else ("a new field at +1", NEW_FIELD)
-    return Price(str(step), costs[not stands.cheap], f"{what} ({stands.label})", tuple(filter(None, [stands.doubt])))
+    what, cost = ("another skill", NEW_SKILL) if step.field in character.fields else ("a new field at +1", NEW_FIELD)
+    notes = (stands.doubt,) if stands.doubt else ()
+    return Price(str(step), cost.cheap if stands.cheap else cost.dear, f"{what} ({stands.label})", notes)
 
 
 def purchased(character: Character, step: Named, rulebook: Rulebook) -> tuple[Character, Price]:
@@ -94,6 +104,12 @@ class Offer(Struct, frozen=True):
     affordable: bool
     inferred: bool
 
+    @property
+    def row(self) -> tuple[str, ...]:
+        field = f"any {self.field}" if self.field == CULTURE else self.field
+        what = f"{self.what} *" if self.inferred else self.what
+        return field, what, str(self.cost), "yes" if self.affordable else ""
+
 
 def offers(character: Character, rulebook: Rulebook) -> Iterator[Offer]:
     unopened = [name for name in rulebook.fields if name not in character.fields]
@@ -110,21 +126,12 @@ def offers(character: Character, rulebook: Rulebook) -> Iterator[Offer]:
 
 def menu(character: Character, rulebook: Rulebook) -> Answer:
     items = sorted(offers(character, rulebook), key=lambda offer: offer.cost)
-    rows = tuple(
-        (
-            f"any {o.field}" if o.field == CULTURE else o.field,
-            o.what + " *" * o.inferred,
-            str(o.cost),
-            "yes" * o.affordable,
-        )
-        for o in items
-    )
     doubt = "* Who this field is for is inferred, not the game's own word. House rules can change it."
     explanation = Explanation(
         title=character.name,
         headline=f"{character.mojo} mojo to spend",
-        grid=Grid(("Field", "Purchase", "Mojo", "Affordable"), rows),
-        notes=(doubt,) * any(offer.inferred for offer in items),
+        grid=Grid(("Field", "Purchase", "Mojo", "Affordable"), tuple(offer.row for offer in items)),
+        notes=(doubt,) if any(offer.inferred for offer in items) else (),
     )
     return Answer({"mojo": character.mojo, "menu": as_json(items)}, explanation)
 
@@ -150,7 +157,8 @@ def levelled(character: Character, archetype: str | None) -> Character:
         )
     rising = find_archetype(archetype) if archetype else character.archetype
     levels = character.archetypes | {rising: character.archetypes.get(rising, 0) + 1}
-    character = (
-        replace(character, levels=levels, level=1) if len(levels) > 1 else replace(character, level=levels[rising])
-    )
+    if len(levels) > 1:
+        character = replace(character, levels=levels, level=1)
+    else:
+        character = replace(character, level=levels[rising])
     return replace(character, mojo=character.mojo + MOJO_A_LEVEL + character.total_level)

@@ -1,23 +1,22 @@
 """Binds one side of a d20 roll to its sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from crosstrain.core.character import playing
-from crosstrain.core.errors import Ambiguous, Malformed, Refused
-from crosstrain.core.explanation import Remedy
-from crosstrain.core.names import beginning, fold, only, pick, refuse_slip, same
-from crosstrain.core.notation import DIFFICULTIES, Quoted, Rated, Secondary, Side, Test, spell, spell_person
-from crosstrain.core.scene import Amount, Request, Roller, Scene
-from crosstrain.core.wording import listed
-from crosstrain.fields.abilities import ABILITIES, SAVES, SCORES, major, minor
+from crosstrain.core.errors import Malformed, Refused
+from crosstrain.core.names import fold, pick
+from crosstrain.core.notation import DIFFICULTIES, Rated, Secondary, Side, Test, spell_person
+from crosstrain.core.scene import Amount, Condition, Request, Roller, Scene
+from crosstrain.fields.abilities import ABILITIES, SAVES, major, minor
 from crosstrain.fields.character import Character
 from crosstrain.fields.contest import PreparedContest
-from crosstrain.fields.fitting import Need, fits, split
+from crosstrain.fields.fitting import Group, Need, split
 from crosstrain.fields.grading import Prepared
 from crosstrain.fields.naming import Named, Namer
-from crosstrain.fields.rulebook import KINDS, Rulebook, kind_of
+from crosstrain.fields.rulebook import Rulebook
+from crosstrain.fields.scores import find_score, refuse_score_as_skill, which_score
 from crosstrain.fields.steps import passed_over, step_of
 
 DIFFICULTY_AMOUNTS = dict(zip(DIFFICULTIES, (16, 8, 4, 2, 0, -2, -4, -8, -16), strict=True))
@@ -60,83 +59,59 @@ class Binding:
         self._notes: list[str] = []
         self._unfitted: list[str] = []
         self._rulings: dict[str, str] = {}
-        self._score = self._find_score()
+        self._names = (self._character.name,) if self._character else ()
+        self._by = tuple(spell_person(scene.party.short_name(name)) for name in self._names)
+        score = find_score(side.tested.name, self._namer)
+        if score is None:
+            raise which_score(side.made_by(*self._by), self._character, self._namer)
+        self._score = score
 
     def needs(self) -> list[Need]:
         items = [secondary for secondary in self._side.secondaries if not secondary.weight]
         return list(dict.fromkeys(tuple(map(self._named, secondary.options)) for secondary in items))
 
     def prepare(self, seat: int) -> Prepared:
-        side, character = self._side, self._character
+        character, rulebook = self._character, self._rulebook
         needs = self.needs()
-        groups = split(
-            character, [tuple(map(self._ruled, need)) for need in needs], self._score in SAVES, self._rulebook
+        ruled = [tuple(map(self._ruled, need)) for need in needs]
+        groups = split(character, ruled, self._score in SAVES, rulebook)
+        contributors = dict(self._contributors())
+        conditions = self._conditions(needs, groups)
+        skills = tuple(Secondary(tuple(Rated(option.spelt()) for option in need)) for need in needs)
+        tested = Rated(self._score, self._side.tested.number, by=self._by)
+        standard = replace(self._side, tested=tested, secondaries=(*skills, *contributors))
+        roller = Roller(
+            names=self._names,
+            subject=str(Side(Rated(self._score), secondaries=skills)),
+            claimed=str(standard),
+            npc=bool(character and character.npc),
+            concealed=any(condition.secret for condition in conditions),
         )
-        contributors = list(self._contributors())
-        names = (character.name,) if character else ()
-        touched = [
-            self._score,
-            *(name for need in needs for o in need for name in (o.field, o.skill) if name),
-        ]
-        conditions = self._scene.conditions_on(
-            names, [*touched, *(g.field for g in groups if g.field)], self._request.without
-        )
-        skills = tuple(Secondary(tuple(Rated(_spelt(option)) for option in need)) for need in needs)
-        by = tuple(spell_person(self._scene.party.short_name(name)) for name in names)
-        tested = Rated(self._score, side.tested.number, by=by)
-        standard = replace(side, tested=tested, secondaries=(*skills, *(item for item, _ in contributors)))
-        subject = str(Side(Rated(self._score), secondaries=skills))
-        notes = (note for group in groups for note in passed_over(character, group, self._rulebook))
+        notes = (note for group in groups for note in passed_over(character, group, rulebook))
         return Prepared(
             test=str(standard.unclaimed()),
-            roller=Roller(
-                names,
-                subject,
-                str(standard),
-                bool(character and character.npc),
-                any(c.secret for c in conditions),
-            ),
+            roller=roller,
             seat=seat,
             score=self._score_amount(),
-            modifiers=(
-                *(amount for _, amount in contributors),
-                *([Amount(side.difficulty, DIFFICULTY_AMOUNTS[side.difficulty])] if side.difficulty else []),
-                *(Amount(str(modifier.reason or "modifier"), modifier.amount) for modifier in side.modifiers),
-                *map(Amount.of_condition, conditions),
-            ),
-            steps=tuple(step_of(character, self._score, group, self._rulebook) for group in groups),
+            modifiers=(*contributors.values(), *self._typed_modifiers(), *map(Amount.of_condition, conditions)),
+            steps=tuple(step_of(character, self._score, group, rulebook) for group in groups),
             mojo=character.mojo if character else None,
             unfitted=tuple(self._unfitted),
             rulings=self._rulings,
             notes=tuple(dict.fromkeys([*self._notes, *notes])),
         )
 
-    def _find_score(self) -> str:
-        typed = self._side.tested.name
-        if score := same(typed, SCORES):
-            return score
-        if not self._namer.knows(typed):
-            if scores := beginning(typed, SCORES):
-                return only(typed, scores)
-            refuse_slip(typed, SCORES)
-        raise self._which_score(self._namer.find(typed))
+    def _conditions(self, needs: Sequence[Need], groups: Sequence[Group]) -> list[Condition]:
+        """Those on the score, on a skill or field that is named, or on a field that is used."""
+        named = [name for need in needs for option in need for name in (option.field, option.skill) if name]
+        used = [group.field for group in groups if group.field]
+        return self._scene.conditions_on(self._names, [self._score, *named, *used], self._request.without)
 
-    def _which_score(self, named: Named) -> Ambiguous:
-        fields = [fit.field for fit in fits(self._character, named, self._rulebook)]
-        usual = ["Perception"] * (named.skill == "Tracking") + ["Agility", "Strength"] * ("Athletic Art" in fields)
-        usual += [score for field in fields for score in KINDS[kind_of(field) or "Science"]]
-        likely = list(dict.fromkeys(usual or ABILITIES))
-        called = (Secondary((Rated(_spelt(named)),)), *self._side.secondaries)
-        sides = (
-            replace(self._side, tested=replace(self._side.tested, name=score), secondaries=called) for score in likely
-        )
-        return Ambiguous(
-            f"{named} is rolled with an ability or a saving roll, and which is the Guide's call: "
-            f"{'usually ' * bool(usual)}{listed(likely, 'or')}.",
-            remedies=[
-                Remedy(f"With {s.tested.name}", str(s.unclaimed()), next(map(str, s.tested.by), None)) for s in sides
-            ],
-        )
+    def _typed_modifiers(self) -> Iterator[Amount]:
+        if difficulty := self._side.difficulty:
+            yield Amount(difficulty, DIFFICULTY_AMOUNTS[difficulty])
+        for modifier in self._side.modifiers:
+            yield Amount(str(modifier.reason or "modifier"), modifier.amount)
 
     def _score_amount(self) -> Amount:
         name, number, character = self._score, self._side.tested.number, self._character
@@ -161,16 +136,12 @@ class Binding:
             score = self._character.abilities[name] if self._character and option.number is None else option.number
             if score is None:
                 raise self._scene.nobody_to_test(name, 12)
-            amount = Amount(
-                name,
-                major(score) if secondary.weight == "major" else minor(score),
-                f" {score}, as {secondary.weight}",
-            )
+            contribution = major(score) if secondary.weight == "major" else minor(score)
+            amount = Amount(name, contribution, f" {score}, as {secondary.weight}")
             yield replace(secondary, options=(Rated(name, option.number),)), amount
 
     def _named(self, option: Rated) -> Named:
-        if ability := same(option.name, ABILITIES):
-            raise Ambiguous(f'How much does {ability} contribute? Write "{ability} major" or "{ability} minor".')
+        refuse_score_as_skill(option.name, self._namer)
         if option.number is not None:
             raise Malformed(
                 f'A skill has no number under the d20 rules. For a bonus with no sheet, write "+{option.number} '
@@ -193,8 +164,3 @@ class Binding:
         elif no_fit_key(skill, character.name) not in self._scene.fits:
             self._unfitted.append(skill)
         return Named(field or "", skill)
-
-
-def _spelt(option: Named) -> str:
-    literal = isinstance(option.skill or option.field, Quoted)
-    return spell(Quoted(option) if literal else str(option), difficulties=True)

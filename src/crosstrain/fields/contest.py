@@ -66,5 +66,5 @@ class Contest(Struct, frozen=True, tag="fields contest"):
 
     def explain(self) -> Explanation:
         headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))
-        notes = ("Both succeed, so nobody achieves the aim.",) * (self.winner == "tie")
+        notes = ("Both succeed, so nobody achieves the aim.",) if self.winner == "tie" else ()
         return Explanation(self.test, headline, parts=tuple(side.explain() for side in self.sides), notes=notes)

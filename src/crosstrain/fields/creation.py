@@ -68,21 +68,14 @@ class Ledger(Struct, frozen=True):
 
     def answer(self) -> Answer:
         left = self.total - self.spent
-        count = f"{self.spent} of {counted(self.total, 'pick')} spent" + f", {left} left" * (left > 0)
-        earned = (
-            *(Line(f"{n:+d}", why) for n, why in self.sources),
-            Line(str(self.total), "picks", total=True),
-        )
-        spent = (
-            *(Line(str(n), what) for n, what in self.spending),
-            Line(str(self.spent), "spent", total=True),
-        )
-        faults = Explanation("To mend", tone="bad", lines=tuple(Line(f"{n}.", f) for n, f in enumerate(self.faults, 1)))
+        count = f"{self.spent} of {counted(self.total, 'pick')} spent"
+        if left > 0:
+            count += f", {left} left"
         explanation = Explanation(
             title=self.name,
             headline=f"{'Not legal' if self.faults else 'Legal'} · {count}",
             tone="bad" if self.faults else "good",
-            parts=(*[faults] * bool(self.faults), Explanation(lines=earned), Explanation(lines=spent)),
+            parts=tuple(self._parts()),
             notes=self.notes,
         )
         picks = {"total": self.total, "spent": self.spent, "left": left}
@@ -94,6 +87,15 @@ class Ledger(Struct, frozen=True):
             "notes": self.notes,
         }
         return Answer(data, explanation)
+
+    def _parts(self) -> Iterator[Explanation]:
+        if self.faults:
+            faults = (Line(f"{number}.", fault) for number, fault in enumerate(self.faults, 1))
+            yield Explanation("To mend", tone="bad", lines=tuple(faults))
+        earned = (Line(f"{picks:+d}", why) for picks, why in self.sources)
+        yield Explanation(lines=(*earned, Line(str(self.total), "picks", total=True)))
+        spent = (Line(str(picks), what) for picks, what in self.spending)
+        yield Explanation(lines=(*spent, Line(str(self.spent), "spent", total=True)))
 
 
 def ledger(character: Character, rulebook: Rulebook) -> Ledger:
@@ -152,7 +154,7 @@ def _field_faults(character: Character, free: dict[str, Field], moved: bool) -> 
             yield f"{name} lacks {listed(missing)}, which comes free. Add it."
     for name, field in character.fields.items():
         if not field.skills and name not in free:
-            besides = " besides the native language" * (moved and name == LANGUAGE_SCIENCE)
+            besides = " besides the native language" if moved and name == LANGUAGE_SCIENCE else ""
             yield f"{name} has no skill{besides}. Name the one that it opened with, or drop the field."
         if field.bonus < 1 and name not in free:
             yield f"{name} is at {field.bonus:+d}, and a field opens at +1. Raise it, or drop the field."
@@ -162,14 +164,14 @@ def _field_faults(character: Character, free: dict[str, Field], moved: bool) -> 
 
 def _spent_on(character: Character, name: str, gift: Field | None, rulebook: Rulebook) -> Entry:
     field = character.fields[name]
-    opening = 0 if gift else opening_picks(character, name, rulebook)
-    raised = max(0, field.bonus - (gift.bonus if gift else 1))
-    unique = list({fold(skill): skill for skill in field.skills}.values())
-    further = [skill for skill in unique if not gift.holds(skill)] if gift else unique[1:]
-    opened = f"free at {gift.bonus:+d}" if gift else f"{opening} to open ({standing(character, name, rulebook).label})"
-    parts = [
-        opened,
-        f"{raised} for {field.bonus:+d}" * bool(raised),
-        f"{len(further)} for {listed(further)}" * bool(further),
-    ]
-    return opening + raised + len(further), f"{name}: {', '.join(filter(None, parts))}"
+    skills = list({fold(skill): skill for skill in field.skills}.values())
+    if gift:
+        opening, start, parts = 0, gift, [f"free at {gift.bonus:+d}"]
+    else:
+        opening, start = opening_picks(character, name, rulebook), Field(1, tuple(skills[:1]))
+        parts = [f"{opening} to open ({standing(character, name, rulebook).label})"]
+    if raised := max(0, field.bonus - start.bonus):
+        parts.append(f"{raised} for {field.bonus:+d}")
+    if further := [skill for skill in skills if not start.holds(skill)]:
+        parts.append(f"{len(further)} for {listed(further)}")
+    return opening + raised + len(further), f"{name}: {', '.join(parts)}"

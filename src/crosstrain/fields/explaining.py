@@ -80,6 +80,7 @@ def _after_failure(result: "Result") -> Iterator[str]:
         return
     if prepared.steps[len(result.steps) - 1].archetypal:
         held = prepared.mojo - sum(step.spent for step in result.steps)
-        yield f"Mojo can be bid on this roll: {failed.shortfall} would make it a success, and {result.who} has {held}."
+        purse = f"and {result.who} has {held}" if held >= failed.shortfall else f"but {result.who} has only {held}"
+        yield f"Mojo can be bid on this roll: {failed.shortfall} would make it a success, {purse}."
     else:
         yield "This roll is not archetypal, so no mojo can be bid unless the Guide allows it."

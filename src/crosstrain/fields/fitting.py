@@ -42,6 +42,7 @@ def fits(character: Character | None, option: Named, rulebook: Rulebook) -> list
 
 
 def _candidates(character: Character | None, need: Need, save: bool, rulebook: Rulebook) -> dict[str, Fit]:
+    """The fields that a need could be rolled in: those that give a bonus, else the sheet's, else any that fit."""
     found = sorted((fit for option in need for fit in fits(character, option, rulebook)), key=lambda fit: fit.held)
     own = [fit for fit in found if fit.bonus is not None]
     giving = [fit for fit in own if fit.held or not save]

@@ -48,12 +48,10 @@ def shrunk(character: Character, step: Named) -> Character:
 
 
 def language_has_moved(character: Character) -> bool:
-    native = character.native
-    return (
-        native is not None
-        and native.culture not in (held := character.holding(native.language))
-        and LANGUAGE_SCIENCE in held
-    )
+    if character.native is None:
+        return False
+    holding = character.holding(character.native.language)
+    return LANGUAGE_SCIENCE in holding and character.native.culture not in holding
 
 
 def with_language_in(character: Character, source: str, target: str) -> Character:

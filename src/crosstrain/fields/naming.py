@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from crosstrain.core.errors import Malformed, Unknown
-from crosstrain.core.names import beginning, fold, only, proper, refuse_slip, slips, suggestion
-from crosstrain.core.notation import Quoted
+from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, refuse_slip, slips, suggestion
+from crosstrain.core.notation import Quoted, spell
 from crosstrain.core.wording import listed
 from crosstrain.fields.character import Character
 from crosstrain.fields.rulebook import CULTURE, KINDS, Rulebook, kind_of
@@ -20,6 +20,11 @@ class Named(Struct, frozen=True):
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.field, self.skill)))
+
+    def spelt(self) -> str:
+        """As a test must write it."""
+        literal = isinstance(self.skill or self.field, Quoted)
+        return spell(Quoted(self) if literal else str(self), difficulties=True)
 
 
 def filed_field(written: str, rulebook: Rulebook) -> str:
@@ -55,6 +60,10 @@ class Namer:
                 self.fields["nativeculture"] = character.native.culture
                 self.skills["nativelanguage"] = character.native.language
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.skills.values(), *self.fields.values()]
+
     def find(self, typed: str) -> Named:
         """By name, then unique beginning. Anything else but a slip is a skill that nobody holds."""
         if fold(typed) in self.skills:
@@ -65,10 +74,10 @@ class Namer:
         if field and skill:
             return Named(self.field(field), self.skill(Quoted(skill) if isinstance(typed, Quoted) else skill))
         if not isinstance(typed, Quoted):
-            known = [*self.skills.values(), *self.fields.values()]
-            if fits := beginning(typed, known):
+            if fits := beginning(typed, self.names):
                 return self.find(only(typed, fits))
-            refuse_slip(typed, known)
+            refuse_slip(typed, self.names)
+            refuse_pair(typed, self.names)
         is_field = " " in typed and kind_of(typed)
         return Named(field=typed) if is_field else Named(skill=typed)
 

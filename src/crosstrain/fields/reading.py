@@ -119,19 +119,16 @@ def corrected(character: Character, text: str) -> tuple[Character, list[str]]:
         if rated.number < 1 and name in (*ABILITIES, *character.fields):
             raise Malformed(f"{name} must be 1 or more.")
         if name in pools:
-            before, character = getattr(character, name), replace(character, **{name: rated.number})
+            before = getattr(character, name)
+            character = replace(character, **{name: rated.number})
         elif name in ABILITIES:
-            before, character = (
-                character.score(name),
-                replace(character, abilities=character.abilities | {name: rated.number}),
-            )
+            before = character.score(name)
+            character = replace(character, abilities=character.abilities | {name: rated.number})
         elif name in SAVES:
-            before, character = (
-                character.score(name),
-                replace(character, saves=character.saves | {name: rated.number}),
-            )
+            before = character.score(name)
+            character = replace(character, saves=character.saves | {name: rated.number})
         else:
-            field = character.fields[name]
-            before, character = field.bonus, with_field(character, name, replace(field, bonus=rated.number))
+            before = character.fields[name].bonus
+            character = with_field(character, name, replace(character.fields[name], bonus=rated.number))
         changes.append(f"{name} {rated.number} (was {before})")
     return character, changes

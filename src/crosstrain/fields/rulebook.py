@@ -17,7 +17,7 @@ KINDS = {
     "Science": ("Intelligence", "Learning"),
     CULTURE: ("Intelligence", "Charisma"),
 }
-OTHER_SPELLINGS = {"blacksmith": "Blacksmithing"}
+OTHER_SPELLINGS = {"blacksmith": "Blacksmithing", "herbsandspices": "Herbs & Spices"}
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):

@@ -12,7 +12,7 @@ from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults
 from crosstrain.core.improvement import Improvement
-from crosstrain.core.names import beginning, fold, only, proper, refuse_slip, same
+from crosstrain.core.names import fold, proper, same
 from crosstrain.core.notation import Test, Vocabulary
 from crosstrain.core.ruleset import RuleSet
 from crosstrain.core.scene import Request, Scene
@@ -24,6 +24,7 @@ from crosstrain.fields.contest import PreparedContest
 from crosstrain.fields.grading import Prepared
 from crosstrain.fields.naming import Namer, filed_field
 from crosstrain.fields.rulebook import GENERAL, Rulebook
+from crosstrain.fields.scores import find_score
 
 
 class Fields(RuleSet[Prepared | PreparedContest]):
@@ -42,7 +43,7 @@ class Fields(RuleSet[Prepared | PreparedContest]):
 
     def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
         namer = Namer([tester] if isinstance(tester, Character) else [], self.rulebook)
-        return Vocabulary([*SCORES, *namer.fields.values(), *namer.skills.values()], scene.party, difficulties=True)
+        return Vocabulary([*SCORES, *namer.names], scene.party, difficulties=True)
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> Prepared | PreparedContest:
         return binding.prepare(test, request, scene, self.rulebook)
@@ -55,9 +56,8 @@ class Fields(RuleSet[Prepared | PreparedContest]):
 
     def testable(self, typed: str, scene: Scene) -> str:
         namer = Namer(scene.party.playing(Character), self.rulebook)
-        if scores := [] if namer.knows(typed) else beginning(typed, SCORES):
-            return only(typed, scores)
-        refuse_slip(typed, SCORES)
+        if score := find_score(typed, namer):
+            return score
         named = namer.find(typed)
         return str(named.skill or named.field)
 

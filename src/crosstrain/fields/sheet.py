@@ -24,11 +24,12 @@ def sheet(character: Character, rulebook: Rulebook) -> Answer:
     fields = []
     for name, field in sorted(character.fields.items()):
         stands = standing(character, name, rulebook)
-        fields.append(Line(f"{field.bonus:+d}", name + f" ({stands.label})" * stands.archetypal, total=True))
+        fields.append(Line(f"{field.bonus:+d}", f"{name} ({stands.label})" if stands.archetypal else name, total=True))
         fields.append(Line("", ", ".join(field.skills) or "no skill"))
     levels = ", ".join(f"{name} {level}" for name, level in character.archetypes.items())
+    age = f", age {character.age}" if character.age else ""
     explanation = Explanation(
-        title=f"{character.name} · {character.species} {levels}" + f", age {character.age}" * bool(character.age),
+        title=f"{character.name} · {character.species} {levels}{age}",
         headline=status(character),
         parts=(
             Explanation(grid=Grid(("Ability", "Score", "Saving roll", "Score"), scores)),
@@ -51,21 +52,14 @@ def status(character: Character) -> str:
 
 
 def list_fields(rulebook: Rulebook, character: Character | None) -> Catalogue:
-    rows: list[tuple[object, ...]] = [
-        (
-            name,
-            kind_of(name),
-            list(entry.archetypes),
-            [*entry.skills, *(f"(a subject's) {s}" for s in entry.subjects)],
-        )
-        for name, entry in sorted(rulebook.fields.items())
-    ]
     header: tuple[str, ...] = ("Name", "Kind", "Archetypes", "Skills")
+    rows = []
+    for name, entry in sorted(rulebook.fields.items()):
+        skills = [*entry.skills, *(f"any {subject}" for subject in entry.subjects)]
+        marks = [standing(character, name, rulebook).label] if character else []
+        rows.append((name, kind_of(name), list(entry.archetypes), skills, *marks))
     if character:
-        header, rows = (
-            (*header, "Standing"),
-            [(*row, standing(character, str(row[0]), rulebook).label) for row in rows],
-        )
+        header += ("Standing",)
     return Catalogue(header, rows, (INFERRED, f"{CULTURE} stands for any number of fields, each named for its people."))
 
 
@@ -77,13 +71,8 @@ def list_skills(rulebook: Rulebook, character: Character | None) -> Catalogue:
             teaching[skill].append(name)
     if character is None:
         return Catalogue(("Name", "Fields"), sorted(teaching.items()))
-    rows = [
-        (
-            skill,
-            fields,
-            [f for f in fields if standing(character, f, rulebook).archetypal],
-            bool(character.holding(skill)),
-        )
-        for skill, fields in sorted(teaching.items())
-    ]
+    rows = []
+    for skill, fields in sorted(teaching.items()):
+        archetypal = [field for field in fields if standing(character, field, rulebook).archetypal]
+        rows.append((skill, fields, archetypal, bool(character.holding(skill))))
     return Catalogue(("Name", "Fields", "Archetypal", "Held"), rows, (INFERRED,))

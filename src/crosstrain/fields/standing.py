@@ -25,10 +25,14 @@ def standing(character: Character, field: str, rulebook: Rulebook) -> Standing:
         return Standing("unlisted", archetypal=False, cheap=False, doubt=doubt)
     doubt = ""
     if not set(character.archetypes) <= set(listing.attested):
-        who = "General" if GENERAL in listing.archetypes else f"for {listed(listing.archetypes) or 'nobody'}"
-        doubt = f"That {field} is {who} is inferred, not the game's own word. House rules can change it."
+        who = "General" if GENERAL in listing.archetypes else _whose(listing.archetypes)
+        doubt = f"{field} is listed as {who}. That is inferred, and house rules can change it."
     if set(character.archetypes) & set(listing.archetypes):
         return Standing("archetypal", archetypal=True, cheap=True, doubt=doubt)
     if GENERAL in listing.archetypes:
         return Standing(GENERAL, archetypal=False, cheap=True, doubt=doubt)
     return Standing("another archetype's", archetypal=False, cheap=False, doubt=doubt)
+
+
+def _whose(archetypes: tuple[str, ...]) -> str:
+    return listed((f"a {archetype}'s" for archetype in archetypes), "or") or "nobody's"

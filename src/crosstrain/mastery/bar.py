@@ -1,6 +1,7 @@
 """The bar: a test that lacks mastery is refused, with the ways round it."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from crosstrain.core.errors import Barred
 from crosstrain.core.explanation import Remedy
@@ -13,13 +14,21 @@ from crosstrain.mastery.skills import rating_of
 
 MOST_OFFERS = 3
 
-Supplier = tuple[Character, str, int]  # Who, which skill, and at what ML.
+
+class Supplier(NamedTuple):
+    who: str
+    skill: str
+    ml: int
 
 
 def barred(bindings: Sequence[Binding], assistants: tuple[str, ...], resolver: Resolver) -> Barred:
     """Names every missing skill, and who in the party could supply it."""
     party = resolver.scene.party.playing(Character)
-    suppliers = {lack: _suppliers(lack, party, resolver) for binding in bindings for lack in binding.lacks}
+    suppliers: dict[Lack, list[Supplier]] = {}
+    for binding in bindings:
+        opponents = {name for other in bindings if other is not binding for name in other.prepared.roller.names}
+        allies = [who for who in party if who.name not in opponents]
+        suppliers |= {lack: _suppliers(lack, allies, resolver) for lack in binding.lacks}
     return Barred(
         "\n".join(_sentence(lack, found, bool(party)) for lack, found in suppliers.items()),
         list(dict.fromkeys(skill for binding in bindings for skill in binding.missing)),
@@ -29,17 +38,21 @@ def barred(bindings: Sequence[Binding], assistants: tuple[str, ...], resolver: R
 
 
 def _suppliers(lack: Lack, party: Sequence[Character], resolver: Resolver) -> list[Supplier]:
-    rated = [(who, skill, rating_of(who, skill, resolver.rulebook).ml) for who in party for skill in lack.skills]
-    return sorted((supplier for supplier in rated if supplier[2]), key=lambda supplier: -supplier[2])
+    """Those who have the mastery, best first."""
+    rated = (
+        Supplier(who.name, skill, rating_of(who, skill, resolver.rulebook).ml) for who in party for skill in lack.skills
+    )
+    return sorted((supplier for supplier in rated if supplier.ml), key=lambda supplier: -supplier.ml)
 
 
 def _sentence(lack: Lack, suppliers: Sequence[Supplier], has_party: bool) -> str:
     skills = listed(lack.skills, "or")
     lacking = f"{lack.who} has no mastery of {skills}" if lack.who else f"ML 0 is no mastery of {skills}"
+    barring = f"{lacking}, which bars the test."
     if not suppliers:
-        return f"{lacking}, which bars the test.{' Nobody in the party can supply it.' * has_party}"
-    able = listed((f"{who.name} (ML {ml})" for who, _, ml in suppliers), "or", most=5)
-    return f"{lacking}, which bars the test. {able} could {'make the test' if lack.tested else 'supply it'}."
+        return f"{barring} Nobody in the party can supply it." if has_party else barring
+    able = listed((f"{supplier.who} (ML {supplier.ml})" for supplier in suppliers), "or", most=5)
+    return f"{barring} {able} could {'make the test' if lack.tested else 'supply it'}."
 
 
 def _remedies(
@@ -58,10 +71,10 @@ def _remedies(
             resolved = binding.resolved
             for lack in binding.lacks:
                 who, skill, _ = suppliers[lack][min(rank, len(suppliers[lack]) - 1)]
-                proxy = resolver.scene.party.short_name(who.name)
-                resolved = resolved.with_proxy(skill, (spell_person(proxy),), resolver.rulebook)
+                proxy = resolver.scene.party.short_name(who)
+                resolved = resolved.with_proxy(skill, (spell_person(proxy),))
                 proxies.append((skill, proxy))
-            sides.append(resolved.side)
+            sides.append(resolver.with_best_specialities(resolved).side)
         test, tester = Test(tuple(sides)), None
         if len(sides) == len(sides[0].tested.by) == 1:
             test, tester = Test((sides[0].unclaimed(),)), str(sides[0].tested.by[0])

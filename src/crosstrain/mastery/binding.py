@@ -5,21 +5,14 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from crosstrain.core.errors import Ambiguous, Refused
-from crosstrain.core.notation import Rated, Secondary
+from crosstrain.core.notation import Quoted, Rated, Secondary
 from crosstrain.core.scene import Amount, Request, Roller
 from crosstrain.mastery.assistance import assistance
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.fatigue import Toil
 from crosstrain.mastery.grading import NO_SHEET, Prepared
 from crosstrain.mastery.rating import ATTRIBUTES, Rating
-from crosstrain.mastery.resolving import (
-    Resolved,
-    Resolver,
-    refuse_impossible,
-    task_side,
-    typed_ml,
-    unnamed_proxy,
-)
+from crosstrain.mastery.resolving import Resolved, Resolver, refuse_impossible, task_side, typed_ml, unnamed_proxy
 from crosstrain.mastery.rulebook import base_of
 from crosstrain.mastery.secondary import PreparedRoll, secondary_modifier
 from crosstrain.mastery.skills import crew_rating, rating_of
@@ -79,6 +72,7 @@ class Binding:
             *self._shared(Amount("fatigue", -fatigue)),
         )
         rolls = tuple(roll for secondary in side.secondaries if secondary.roll for roll in self._roll(secondary))
+        self._note_swallowed_words()
         if self.lacks and self._request.overrule:
             missing = ", ".join(self.missing)
             self._note(f"The GM overrules the lack of {missing}, which counts as ML 0: {self._request.overrule}")
@@ -101,6 +95,17 @@ class Binding:
     def _note(self, note: str) -> None:
         if note and note not in self._notes:
             self._notes.append(note)
+
+    def _note_swallowed_words(self) -> None:
+        """A reason runs to the next sign, so an `SV` or a `by` that is typed after it is part of it."""
+        for modifier in self._side.modifiers:
+            if isinstance(modifier.reason, Quoted):
+                continue
+            words = modifier.reason.lower().split()
+            lost_sv = words[-1:] == ["sv"] and not self._side.sv
+            lost_tester = words[-2:-1] == ["by"] and self._resolver.scene.party.is_called(words[-1])
+            if lost_sv or lost_tester:
+                self._note(f'"{modifier.reason}" is read as a reason. "SV" and "by" go before the modifiers.')
 
     def _refuse_workers(self) -> None:
         if both := {t.name for t in self._testers} & {helper.name for helper in self._helpers}:
@@ -127,7 +132,9 @@ class Binding:
         return self._resolver.crew(option.by) or self._testers
 
     def _better(self, secondary: Secondary) -> tuple[Rated, Rating]:
-        rated = [(option, self._rating(option, self._sheets(option))) for option in secondary.options]
+        # With no sheet to look them up on, alternatives that were given no number drop out.
+        options = [option for option in secondary.options if self._testers or option != Rated(option.name)]
+        rated = [(option, self._rating(option, self._sheets(option))) for option in options or secondary.options]
         option, rating = max(rated, key=lambda pair: pair[1].ml)
         if len(rated) > 1 and rating.has_mastery:
             choices = " and ".join(f"{rating.name} {rating.ml}" for _, rating in rated)
@@ -156,7 +163,7 @@ class Binding:
                 return
             self._note(f"Ruling: with no mastery of {name}, its SR fails. The GM may waive it instead.")
         own = task_side(self.resolved.task, self._rulebook).secondaries if self.resolved.task else ()
-        spares = any(s.roll and s.options[0].name == name for s in own)
+        spares = any(each.roll and each.options[0].name == name for each in own)  # Only the task's own SR does.
         yield PreparedRoll(f"{self._seat} SR {name}", rating, secondary.reward, spares)
 
     def _ask_for_attribute(self, secondary: Secondary) -> None:

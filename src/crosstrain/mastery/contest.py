@@ -1,5 +1,6 @@
 """Opposed tests."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
@@ -11,10 +12,14 @@ from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
 from crosstrain.core.scene import Change
-from crosstrain.core.wording import counted
+from crosstrain.mastery.explaining import victory_stars
 from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.odds import values
 from crosstrain.mastery.success import faces_by_level
+
+HALF_PAIRS = (
+    2 * 100 * 100
+)  # Chances are counted in halves of a pair of d100 faces, since d10s split a dead heat evenly.
 
 
 class Chances(NamedTuple):
@@ -77,7 +82,7 @@ class Contest(Struct, frozen=True, tag="mastery contest"):
     def explain(self) -> Explanation:
         headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))
         if self.stars:
-            headline += f" · {counted(self.stars, 'Victory Star')} {'★' * self.stars}"
+            headline += f" · {victory_stars(self.stars)}"
         return Explanation(self.test, headline, parts=tuple(s.explain() for s in self.sides), notes=self.notes)
 
 
@@ -89,18 +94,16 @@ def _decide(first: Result, second: Result, tiebreak: Faces | None) -> tuple[Winn
         return "neither", 0, ()
     if first.level != second.level or tiebreak is None:
         return _higher(first.level, second.level), abs(first.level - second.level), ()
-    what, mine, theirs = "d100", first.roll, second.roll
-    if mine == theirs:
-        what, mine, theirs = "ML", first.ml, second.ml
-    attempts = count(1)
-    while mine == theirs:
-        attempt = next(attempts)
-        what, mine, theirs = (
-            "d10",
-            tiebreak(f"1 tiebreak {attempt}", 10),
-            tiebreak(f"2 tiebreak {attempt}", 10),
-        )
+    what, mine, theirs = next(way for way in _tiebreaks(first, second, tiebreak) if way[1] != way[2])
     return _higher(mine, theirs), 1, (f"The tie is broken by the higher {what}: {mine} against {theirs}.",)
+
+
+def _tiebreaks(first: Result, second: Result, faces: Faces) -> Iterator[tuple[str, int, int]]:
+    """What is compared in turn, until the sides differ."""
+    yield "d100", first.roll, second.roll
+    yield "ML", first.ml, second.ml
+    for attempt in count(1):
+        yield "d10", faces(f"1 tiebreak {attempt}", 10), faces(f"2 tiebreak {attempt}", 10)
 
 
 def _higher(first: int, second: int) -> Winner:
@@ -111,7 +114,6 @@ def level_chances(first: int, second: int, *, basic: bool = False, tiebreak_lead
     """A contest between two EMLs. For a tiebreak, give the first side's lead in ML."""
     _, _, first_ms, first_cs = (0, 0, first, 0) if basic else faces_by_level(first)
     _, _, second_ms, second_cs = (0, 0, second, 0) if basic else faces_by_level(second)
-    # Counted in halves of a pair of faces, since d10s split a dead heat evenly.
     wins = 2 * (first * (100 - second) + first_cs * second_ms)
     ties = 2 * (first_ms * second_ms + first_cs * second_cs)
     neither = 2 * (100 - first) * (100 - second)
@@ -122,8 +124,13 @@ def level_chances(first: int, second: int, *, basic: bool = False, tiebreak_lead
             shared = min(mine, theirs)
             wins += shared * (shared - 1) + 2 * (mine - shared) * theirs + dead_heat * shared
         ties = 0
-    losses = 20_000 - wins - ties - neither
-    return Chances(Fraction(wins, 20_000), Fraction(losses, 20_000), Fraction(ties, 20_000), Fraction(neither, 20_000))
+    losses = HALF_PAIRS - wins - ties - neither
+    return Chances(
+        Fraction(wins, HALF_PAIRS),
+        Fraction(losses, HALF_PAIRS),
+        Fraction(ties, HALF_PAIRS),
+        Fraction(neither, HALF_PAIRS),
+    )
 
 
 def _value_chances(first: Distribution, second: Distribution) -> Chances:

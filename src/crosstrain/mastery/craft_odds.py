@@ -11,7 +11,7 @@ from crosstrain.core.explanation import Bar, Explanation, Grid, tone_of
 from crosstrain.core.wording import counted, figure, percent
 from crosstrain.mastery.crafting import PreparedCraft, described
 from crosstrain.mastery.odds import outcomes
-from crosstrain.mastery.workmanship import GRADES, MOST_FASTER, grade_of, masterwork
+from crosstrain.mastery.workmanship import GRADES, LOWEST_REPAIR, MOST_FASTER, grade_of, masterwork
 
 
 class Split(Struct, frozen=True):
@@ -60,7 +60,8 @@ def weigh_craft(craft: PreparedCraft, faster: int = 0) -> CraftOdds:
     restored = Fraction(0)
     for _, success_value, chance in _results(craft):
         grades[grade_of(success_value)] += chance
-        restored += chance * (success_value >= 1)
+        if success_value >= LOWEST_REPAIR:
+            restored += chance
     return CraftOdds(
         prepared=craft,
         article=craft.work.name,
@@ -91,6 +92,7 @@ def _split(craft: PreparedCraft, faster: int) -> Split:
         hours += chance * work.hours(level, on_speed)
         for rolled, share in one_die.times(diamonds - on_speed).chances().items():
             successes = min(rolled, work.article.cap)
-            value += chance * share * masterwork(successes)[2]
-            improved += chance * share * (successes > 0)
+            value += chance * share * masterwork(successes).value
+            if successes:
+                improved += chance * share
     return Split(faster, hours, value, improved)

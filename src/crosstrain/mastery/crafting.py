@@ -12,7 +12,7 @@ from crosstrain.core.scene import Change
 from crosstrain.core.wording import counted, figure, listed
 from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.success import CF
-from crosstrain.mastery.workmanship import HOURS_A_DAY, MOST_FASTER, Grade, Work, grade_of, masterwork
+from crosstrain.mastery.workmanship import HOURS_A_DAY, LOWEST_REPAIR, MOST_FASTER, Grade, Work, grade_of, masterwork
 
 FASTER = "faster"  # The choice of how many diamonds go on speed. Without it, a masterwork waits.
 FEET_A_STEP = 30
@@ -36,7 +36,7 @@ class PreparedCraft(Struct, frozen=True):
         grade = None if work.repair else grade_of(tested.success_value)
         quality, modifier, value = masterwork(work.successes(rolls))
         if work.repair:
-            quality = int(tested.success_value >= 1)
+            quality = int(tested.success_value >= LOWEST_REPAIR)
         elif grade == "flawed":
             quality = modifier = -work.flaw(tested.success_value, faces)
         hours = work.hours(tested.level, faster)
@@ -98,9 +98,10 @@ class Crafted(Struct, frozen=True, tag="craft"):
             return f"Masterwork · {counted(self.tested.diamonds or 0, 'diamond')} to split"
         if not self.quality:
             return self.grade.title()
-        modifier = f"range {self.modifier * FEET_A_STEP:+d} feet" if self.work.article.kind == "bow" else None
+        is_bow = self.work.article.kind == "bow"
+        modifier = f"range {self.modifier * FEET_A_STEP:+d} feet" if is_bow else f"impact {self.modifier:+d}"
         value = f", value ×{self.value}" if self.value > 1 else ""
-        return f"{self.grade.title()} · quality {self.quality:+d}, {modifier or f'impact {self.modifier:+d}'}{value}"
+        return f"{self.grade.title()} · quality {self.quality:+d}, {modifier}{value}"
 
     def as_json(self) -> dict[str, object]:
         """The roll's keys and the article's, side by side."""
@@ -119,24 +120,29 @@ class Crafted(Struct, frozen=True, tag="craft"):
 
     def _lines(self) -> Iterator[Line]:
         work = self.work
-        factors = [
-            f"{figure(work.article.hours)} as listed",
-            "a tenth for a repair" * work.repair,
-            "halved by bought heads" * work.bought_heads,
-            "half as long again for the Critical Failure" * (self.tested.level <= CF),
-            f"{self.faster * 10}% less for {counted(self.faster, 'diamond')}" * bool(self.faster),
-        ]
-        yield Line(figure(self.hours), f"hours, or {counted(self.days, 'day')}: {', '.join(filter(None, factors))}")
-        yield Line(figure(self.cost), f"pence in materials{', doubled by bought heads' * work.bought_heads}")
+        yield Line(figure(self.hours), f"hours, or {counted(self.days, 'day')}: {', '.join(self._time_factors())}")
+        doubled = ", doubled by bought heads" if work.bought_heads else ""
+        yield Line(figure(self.cost), f"pence in materials{doubled}")
         if self.workshop_rolls:
             against = f"against {counted(work.workshop, 'star')}, at most {work.article.cap}"
             yield Line(str(self.masterwork_successes), f"masterwork: rolled {listed(self.workshop_rolls)} {against}")
         if self.grade == "flawed":
-            rule = (
-                "1 for each point of SV under 3" if work.article.kind == "weapon" else "a d2, doubled at SV 0 or less"
-            )
+            is_weapon = work.article.kind == "weapon"
+            rule = "1 for each point of SV under 3" if is_weapon else "a d2, doubled at SV 0 or less"
             yield Line(f"{self.quality:+d}", f"for the flaw: {rule}")
+
+    def _time_factors(self) -> Iterator[str]:
+        yield f"{figure(self.work.article.hours)} as listed"
+        if self.work.repair:
+            yield "a tenth for a repair"
+        if self.work.bought_heads:
+            yield "halved by bought heads"
+        if self.tested.level <= CF:
+            yield "half as long again for the Critical Failure"
+        if self.faster:
+            yield f"{self.faster * 10}% less for {counted(self.faster, 'diamond')}"
 
 
 def described(work: Work) -> str:
-    return f"{'Repair of ' * work.repair}{work.name}{' (a dozen)' * (work.article.kind == 'projectile')}"
+    name = f"{work.name} (a dozen)" if work.article.kind == "projectile" else work.name
+    return f"Repair of {name}" if work.repair else name

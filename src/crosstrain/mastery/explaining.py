@@ -19,6 +19,8 @@ def explain(result: "Result") -> Explanation:
     headline = spelt_out(result.outcome)
     if result.success_value is not None:
         headline += f" · {value.described(result.success_value)}"
+    if result.stars:
+        headline += f" · {victory_stars(result.stars)}"
     lines = (
         *eml_lines(prepared, f" · rolled {result.roll} · {a_chance(Fraction(result.eml, 100))}"),
         *_fate_lines(result),
@@ -27,6 +29,10 @@ def explain(result: "Result") -> Explanation:
     )
     title = prepared.roller.titled(result.test)
     return Explanation(title, headline, tone_of(result.success), lines, notes=result.notes)
+
+
+def victory_stars(stars: int) -> str:
+    return f"{counted(stars, 'Victory Star')} {'★' * stars}"
 
 
 def eml_lines(prepared: "Prepared", then: str = "") -> Iterator[Line]:
@@ -42,7 +48,7 @@ def task_notes(prepared: "Prepared", success_value: int | None, toll: Sequence[C
     if prepared.toil and not toll:
         yield f"No {prepared.toil.kind} is gained."
     elif prepared.toil:
-        yield from (f"{c.who or 'The tester'} gains {c.amount} {prepared.toil.kind}." for c in toll)
+        yield from (f"{gain.who or 'The tester'} gains {gain.amount} {prepared.toil.kind}." for gain in toll)
 
 
 def _fate_lines(result: "Result") -> Iterator[Line]:

@@ -50,8 +50,10 @@ def fate_test(character: Character, source: str, roll: int) -> FateTest:
 def fate_sources(character: Character, prepared: Prepared, rulebook: Rulebook) -> list[str]:
     """The points that apply to this test, narrowest first. Raises `Refused` where Fate cannot be tried."""
     name, skill = prepared.rating.name, rulebook.skill(prepared.rating.name)
-    if rulebook.fate == "nobody" or (rulebook.fate == "players" and character.npc):
-        raise Refused(f"This campaign's house rules allow Fate for {rulebook.fate}{' only' * character.npc}.")
+    if rulebook.fate == "nobody":
+        raise Refused("This campaign's house rules allow nobody Fate.")
+    if rulebook.fate == "players" and character.npc:
+        raise Refused(f"This campaign's house rules allow Fate for players only, and {character.name} is an NPC.")
     if not character.scores.get("Aura"):
         raise Refused(f"{character.name} has no Aura, and so no Fate.")
     if name == "Aura" or "Aura" in skill.attributes:

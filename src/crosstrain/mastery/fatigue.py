@@ -17,7 +17,8 @@ class Toil(Struct, frozen=True):
     personal: dict[str, int]
 
     def changes(self, spared: bool) -> tuple[Change, ...]:
-        gains = {who: max(0, cost - SPARED_BY_SR * spared) for who, cost in self.personal.items()}
+        relief = SPARED_BY_SR if spared else 0
+        gains = {who: max(0, cost - relief) for who, cost in self.personal.items()}
         return tuple(Change(who, f"fatigue/{self.kind}", gain) for who, gain in gains.items() if gain)
 
 

@@ -13,7 +13,7 @@ from crosstrain.mastery.odds import Odds, weigh
 from crosstrain.mastery.rating import Rating, held
 from crosstrain.mastery.rulebook import Task
 from crosstrain.mastery.secondary import PreparedRoll, SecondaryRoll
-from crosstrain.mastery.success import MS, basic_level, outcome, success_level
+from crosstrain.mastery.success import MS, basic_level, outcome, success_level, unopposed_stars
 
 NO_SHEET = ""  # The worker in a tiring task that is tested with numbers alone.
 
@@ -34,6 +34,7 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
     task: Task | None = None
     toil: Toil | None = None
     notes: tuple[str, ...] = ()
+    opposed: bool = False
 
     @property
     def sides(self) -> tuple[Self]:
@@ -86,6 +87,7 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
             diamonds=None if success_value is None else value.diamonds(success_value),
             changes=tuple(change for change in toll if change.who != NO_SHEET),
             notes=(*self.notes, *explaining.task_notes(self, success_value, toll)),
+            stars=None if self.opposed or self.sv or self.basic else unopposed_stars(level),
         )
 
 
@@ -108,6 +110,7 @@ class Result(Struct, frozen=True, tag="mastery"):
     diamonds: int | None
     changes: tuple[Change, ...]
     notes: tuple[str, ...]
+    stars: int | None = None  # Only a plain, unopposed test earns its own.
 
     def __str__(self) -> str:
         return str(self.explain())

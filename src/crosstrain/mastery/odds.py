@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -47,9 +46,8 @@ class Odds(core.Odds, frozen=True, kw_only=True):
         assert isinstance(other, Odds)
         if self.prepared.sv and (gain := values(self.prepared).mean - values(other.prepared).mean):
             yield f"+{figure(gain)} mean SV"
-        before = [roll.success for roll in other.secondary_rolls]
-        for roll, chance in zip_longest(self.secondary_rolls, before):
-            if roll.success != chance:
+        for roll in self.secondary_rolls:
+            if roll not in other.secondary_rolls:
                 yield f"{roll.skill} SR at {percent(roll.success)}"
 
     def explain_one(self) -> Explanation:
@@ -119,21 +117,24 @@ def outcomes(prepared: "Prepared", eml: int) -> Iterator[tuple[int, int, bool, i
 
 
 def _scores(prepared: "Prepared", eml: int) -> dict[bool, Counter[int]]:
-    """What one test adds to a total, by whether fatigue is spared. An SV below 0 adds 0."""
+    """What one test adds to a total, by whether fatigue is spared."""
     scores: dict[bool, Counter[int]] = defaultdict(Counter)
     for level, reward, spared, count in outcomes(prepared, eml):
-        scores[spared][max(0, prepared.value(level, reward)) if prepared.sv else int(level >= MS)] += count
+        score = value.toward_total(prepared.value(level, reward)) if prepared.sv else int(level >= MS)
+        scores[spared][score] += count
     return scores
 
 
 def _after_fatigue(prepared: "Prepared", gained: int) -> dict[int, Distribution]:
+    """From the fatigue that the testers have gained so far, each next fatigue and the scores that lead to it."""
     assert prepared.toil
     crew = len(prepared.toil.personal)
+    rested = prepared.unheld_eml + prepared.fatigue // crew
 
     def eml(gained: int) -> int:
         if gained == EXHAUSTED:
             return LOWEST_EML
-        return held(prepared.unheld_eml + prepared.fatigue // crew - (prepared.fatigue + gained) // crew)
+        return held(rested - (prepared.fatigue + gained) // crew)
 
     following: dict[int, Counter[int]] = defaultdict(Counter)
     for spared, scores in _scores(prepared, eml(gained)).items():

@@ -1,11 +1,13 @@
 """From an order for an article to a prepared craft."""
 
+from math import ceil
+
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from crosstrain.core.errors import Malformed, Refused
 from crosstrain.core.names import pick, proper
-from crosstrain.core.notation import Test
+from crosstrain.core.notation import Side, Test
 from crosstrain.core.scene import Request
 from crosstrain.core.validation import Document, validated
 from crosstrain.core.wording import counted, figure
@@ -36,8 +38,7 @@ def find_article(typed: str, described: Document, rulebook: Rulebook) -> tuple[s
     if "test" in described and "hours" in described:
         return proper(typed, "article"), validated(described, Article)
     name = pick(typed, rulebook.articles, "article")
-    listed = rulebook.articles[name]
-    return name, validated({key: getattr(listed, key) for key in listed.__struct_fields__} | dict(described), Article)
+    return name, validated(asdict(rulebook.articles[name]) | dict(described), Article)
 
 
 def refuse_faster(faster: int) -> None:
@@ -57,20 +58,24 @@ def prepare_craft(order: Order, test: Test, request: Request, resolver: Resolver
     if order.repair:
         side = replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
     (binding,) = preparing.bind([Resolved(side)], request, resolver)
-    heads = [option for s in side.secondaries for option in s.options if option.name == "Metalcraft"]
-    bought = order.article.kind == "projectile" and any(option.by not in ((), side.tested.by) for option in heads)
-    work = Work(order.name, order.article, order.workshop, order.repair, bought)
+    bought_heads = order.article.kind == "projectile" and _has_metalcraft_proxy(side)
+    work = Work(order.name, order.article, order.workshop, order.repair, bought_heads)
     craft = PreparedCraft(binding.prepared, work)
     return craft if order.days is None else _for_days(craft, order.days)
+
+
+def _has_metalcraft_proxy(side: Side) -> bool:
+    options = (option for secondary in side.secondaries for option in secondary.options)
+    return any(option.name == "Metalcraft" and option.by not in ((), side.tested.by) for option in options)
 
 
 def _for_days(craft: PreparedCraft, days: int) -> PreparedDays:
     planned = craft.work.planned_hours
     if days < 1 or days * HOURS_A_DAY > planned * MOST_PIECES:
-        raise Malformed(f"days must be 1 or more, and is limited to the time of {MOST_PIECES} articles.")
+        raise Malformed(f"The days must be 1 or more, and are limited to the time of {MOST_PIECES} articles.")
     if planned > days * HOURS_A_DAY:
         raise Refused(
             f"{craft.work.name} takes {figure(planned)} hours, and {counted(days, 'day')} of work"
-            f" is {days * HOURS_A_DAY}. Allow {counted(-(-planned // HOURS_A_DAY), 'day')}."
+            f" is {days * HOURS_A_DAY}. Allow {counted(ceil(planned / HOURS_A_DAY), 'day')}."
         )
     return PreparedDays(craft, days)

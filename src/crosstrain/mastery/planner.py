@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from heapq import nlargest
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.explanation import Explanation, Grid, Remedy
-from crosstrain.core.notation import Test, spell, spell_person
+from crosstrain.core.notation import Rated, Test, spell_person
 from crosstrain.core.scene import Request
 from crosstrain.core.wording import figure, listed, percent
 from crosstrain.mastery import preparing
@@ -46,122 +48,129 @@ class Attempt(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.binding.lacks:
-            return f"no {listed(self.binding.missing)}"
+            return f"lacks {listed(self.binding.missing)}"
         return percent(self.success) + (f", SV {figure(self.merit)}" if self.binding.prepared.sv else "")
 
 
+class Candidate(NamedTuple):
+    who: str
+    alone: Attempt
+    helped: Attempt
+
+    def as_json(self) -> dict[str, object]:
+        help_ = {"proxies": self.helped.proxies, "assistants": list(self.helped.assistants)}
+        return {"who": self.who, "alone": self.alone.as_json(), "helped": self.helped.as_json() | help_}
+
+
 class Planner:
-    """Help is looked for once for the whole party, so ranking it takes one sort."""
+    """The best at each skill are looked for once for the whole party, so ranking it takes one sort."""
 
     def __init__(self, test: Test, request: Request, resolver: Resolver, party: Sequence[Character]) -> None:
         self._resolver, self._rulebook, self._party = resolver, resolver.rulebook, party
         # One half-copied sheet should not stop the whole ranking with its question.
         self._request = replace(request, untrained=request.untrained or resolver.rulebook.untrained)
-        sides = [
-            resolver.resolve(test.sides[0], party),
-            *(resolver.resolve(s, resolver.crew(s.tested.by)) for s in test.sides[1:]),
-        ]
+        first, *others = test.sides
+        sides = [resolver.resolve(first, party), *(resolver.resolve(s, resolver.crew(s.tested.by)) for s in others)]
         self._resolved, *opponents = resolver.with_proxies(sides, request)
-        self._opponents = [replace(b.prepared, seat=2) for b in preparing.bind(opponents, request, resolver)]
-        self._side = self._resolved.expanded(self._rulebook)
-        self._lent = [secondary for secondary in self._side.secondaries if not secondary.roll]
-        self._helpers = self._best(self._side.tested.name, MOST_ASSISTANCE + 1)
-        self._suppliers = {
-            option.name: self._best(option.name, 1)[0]
-            for secondary in self._lent
-            for option in secondary.options
-            if option.name not in ATTRIBUTES and option.number is None and not option.by
-        }
+        self._opponents = [binding.prepared for binding in preparing.bind(opponents, request, resolver)]
+        self._lent = [each for each in self._resolved.expanded(self._rulebook).secondaries if not each.roll]
+        self._best = cache(self._find_best)
 
     def ranked(self) -> Answer:
-        pairs = [(who, *self._attempts(who)) for who in self._party]
-        pairs.sort(key=lambda pair: (pair[2].rank, pair[1].rank), reverse=True)
-        candidates = [
-            {
-                "who": who.name,
-                "alone": alone.as_json(),
-                "helped": helped.as_json() | {"proxies": helped.proxies, "assistants": list(helped.assistants)},
-            }
-            for who, alone, helped in pairs
-        ]
-        rows = tuple((who.name, str(alone), str(helped), self._help(helped)) for who, alone, helped in pairs)
-        able = [(who, helped) for who, _, helped in pairs if not helped.binding.lacks]
-        explanation = Explanation(
-            title=f"Who should try {self._written(self._resolved)}?",
-            headline=f"{able[0][0].name}: {able[0][1]}" if able else "Nobody can, even with help",
-            grid=Grid(("Character", "Alone", "With help", "From"), rows),
-            remedies=tuple(self._remedy(who, helped) for who, helped in able[:COMMANDS_SHOWN]),
+        candidates = sorted(
+            map(self._candidate, self._party), key=lambda c: (c.helped.rank, c.alone.rank), reverse=True
         )
-        return Answer({"test": self._written(self._resolved), "candidates": candidates}, explanation)
+        able = [candidate for candidate in candidates if not candidate.helped.binding.lacks]
+        test = self._written(self._resolved)
+        explanation = Explanation(
+            title=f"Who should try {test}?",
+            headline=f"{able[0].who}: {able[0].helped}" if able else "Nobody can, even with help",
+            grid=Grid(("Character", "Alone", "With help", "From"), tuple(map(self._row, candidates))),
+            remedies=tuple(map(self._remedy, able[:COMMANDS_SHOWN])),
+        )
+        return Answer({"test": test, "candidates": [candidate.as_json() for candidate in candidates]}, explanation)
 
-    def _best(self, name: str, most: int) -> list[tuple[Character, Rating]]:
-        rated = ((who, rating_of(who, name, self._rulebook)) for who in self._party)
-        return nlargest(most, rated, key=lambda pair: pair[1].ml)
+    def _find_best(self, skill: str) -> list[tuple[str, Rating]]:
+        """Enough of the party's best to fill the limit on assistance, even if the tester is one of them."""
+        rated = ((who.name, rating_of(who, skill, self._rulebook)) for who in self._party)
+        return nlargest(MOST_ASSISTANCE + 1, rated, key=lambda pair: pair[1].ml)
 
-    def _attempts(self, who: Character) -> tuple[Attempt, Attempt]:
+    def _candidate(self, who: Character) -> Candidate:
         alone = self._attempt(who, {}, ())
-        tested, prepared = alone.binding.prepared.rating, alone.binding.prepared
-        if not tested.has_mastery:
-            return alone, alone
-        lacking = {skill for lack in alone.binding.lacks for skill in lack.skills}
-        proxies = dict(self._proxy_gains(alone.binding))
-        helpers = dict(self._helper_gains(who, tested))
-
-        def eml() -> int:
-            return held(prepared.unheld_eml + sum(proxies.values()) + min(MOST_ASSISTANCE, sum(helpers.values())))
-
-        best = eml()
-        for help_, needed in ((helpers, set()), (proxies, lacking)):
-            for name in sorted(help_.keys() - needed, key=lambda name: (help_[name], name)):
-                gain = help_.pop(name)
-                if eml() < best:
-                    help_[name] = gain
+        if not alone.binding.prepared.rating.has_mastery:
+            return Candidate(who.name, alone, alone)
+        proxies, helpers = dict(self._proxy_gains(alone.binding)), self._helper_gains(who, alone.binding)
+        _drop_idle_help(alone.binding, proxies, helpers)
         if not proxies and not helpers:
-            return alone, alone
-        lenders = {str(skill): self._suppliers[skill][0].name for skill in self._suppliers if skill in proxies}
-        return alone, self._attempt(who, lenders, tuple(sorted(helpers, key=lambda name: (-helpers[name], name))))
+            return Candidate(who.name, alone, alone)
+        lenders = {str(skill): self._best(skill)[0][0] for skill in sorted(proxies)}
+        assistants = tuple(sorted(helpers, key=lambda name: (-helpers[name], name)))
+        return Candidate(who.name, alone, self._attempt(who, lenders, assistants))
 
     def _proxy_gains(self, alone: Binding) -> Iterator[tuple[str, int]]:
         """For each Secondary Modifier that somebody else lends better: the skill, and by how much."""
-        lacking = {lack.skills for lack in alone.lacks if not lack.tested}
         for secondary, own in zip(self._lent, alone.prepared.modifiers, strict=False):
-            names = tuple(option.name for option in secondary.options)
-            offers = [(self._suppliers[name][1], name) for name in names if name in self._suppliers]
-            if offers:
-                rating, name = max(offers, key=lambda offer: offer[0].ml)
-                gain = secondary_modifier(rating) - own.amount
-                if rating.has_mastery and (gain > 0 or names in lacking):
-                    yield name, gain
+            skills = [option.name for option in secondary.options if _takes_proxy(option)]
+            if not skills:
+                continue
+            skill = max(skills, key=lambda skill: self._best(skill)[0][1].ml)
+            _, rating = self._best(skill)[0]
+            gain = secondary_modifier(rating) - own.amount
+            if rating.has_mastery and (gain > 0 or skill in alone.missing):
+                yield skill, gain
 
-    def _helper_gains(self, who: Character, tested: Rating) -> list[tuple[str, int]]:
-        task = self._rulebook.tasks[self._resolved.task] if self._resolved.task else None
-        able = [(h.name, rating.index) for h, rating in self._helpers if h is not who and qualifies(rating, tested)]
-        return able[: task.workers - 1 if task and task.workers else None]
+    def _helper_gains(self, who: Character, alone: Binding) -> dict[str, int]:
+        skill, task = alone.resolved.expanded(self._rulebook).tested.name, alone.prepared.task
+        able = [
+            (name, rating.index)
+            for name, rating in self._best(skill)
+            if name != who.name and qualifies(rating, alone.prepared.rating)
+        ]
+        return dict(able[: task.workers - 1] if task and task.workers else able)
 
     def _attempt(self, who: Character, proxies: dict[str, str], assistants: tuple[str, ...]) -> Attempt:
         resolved = replace(self._resolved, side=self._resolved.side.made_by(spell_person(who.name)))
         for skill, proxy in proxies.items():
-            resolved = resolved.with_proxy(skill, (self._short(proxy),), self._rulebook)
+            resolved = resolved.with_proxy(skill, (spell_person(self._short(proxy)),))
+        resolved = self._resolver.with_best_specialities(resolved)
         binding = Binding(self._resolver, resolved, self._request, helpers=assistants)
         prepared = binding.prepared
-        success = Fraction(prepared.eml, 100)
-        if self._opponents:
-            success = preparing.joined([prepared, *self._opponents], self._request).odds().success
+        whole = preparing.joined([prepared, *self._opponents], self._request)
+        success = whole.odds().success if self._opponents else Fraction(prepared.eml, 100)
         return Attempt(binding, success, values(prepared).mean if prepared.sv else success, proxies, assistants)
 
     def _short(self, name: str) -> str:
-        return spell_person(self._resolver.scene.party.short_name(name))
+        return self._resolver.scene.party.short_name(name)
 
-    def _help(self, attempt: Attempt) -> str:
-        lent = (f"{skill} by {self._short(who)}" for skill, who in attempt.proxies.items())
-        return ", ".join((*lent, *(f"{self._short(who)} assists" for who in attempt.assistants)))
+    def _row(self, candidate: Candidate) -> tuple[str, str, str, str]:
+        who, alone, helped = candidate
+        lent = [f"{skill} by {self._short(proxy)}" for skill, proxy in helped.proxies.items()]
+        assisting = [f"{self._short(helper)} assists" for helper in helped.assistants]
+        return who, str(alone), "" if helped is alone else str(helped), ", ".join(lent + assisting)
 
     def _written(self, resolved: Resolved) -> str:
         return " vs ".join([str(resolved.side.made_by()), *(side.roller.claimed for side in self._opponents)])
 
-    def _remedy(self, who: Character, attempt: Attempt) -> Remedy:
-        resolved, tested = attempt.binding.resolved, attempt.binding.prepared.rating.name
-        if tested.startswith(f"{resolved.side.tested.name}:"):
-            resolved = Resolved(replace(resolved.side, tested=replace(resolved.side.tested, name=spell(tested))))
-        short = self._resolver.scene.party.short_name
-        return Remedy(who.name, self._written(resolved), short(who.name), tuple(map(short, attempt.assistants)))
+    def _remedy(self, candidate: Candidate) -> Remedy:
+        who, _, helped = candidate
+        test = self._written(helped.binding.resolved)
+        return Remedy(who, test, self._short(who), tuple(map(self._short, helped.assistants)))
+
+
+def _takes_proxy(option: Rated) -> bool:
+    """A skill that the test has not already given a number or a proxy."""
+    return option.name not in ATTRIBUTES and option == Rated(option.name)
+
+
+def _drop_idle_help(alone: Binding, proxies: dict[str, int], helpers: dict[str, int]) -> None:
+    """Takes out, smallest first, whatever the EML is as high without. A proxy who lifts the bar stays."""
+
+    def eml() -> int:
+        return held(alone.prepared.unheld_eml + sum(proxies.values()) + min(MOST_ASSISTANCE, sum(helpers.values())))
+
+    best = eml()
+    for gains, needed in ((helpers, []), (proxies, alone.missing)):
+        for name in sorted(gains.keys() - needed, key=lambda name: (gains[name], name)):
+            gain = gains.pop(name)
+            if eml() < best:
+                gains[name] = gain

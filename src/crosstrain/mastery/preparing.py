@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from crosstrain.core.errors import Malformed
 from crosstrain.core.notation import Test
 from crosstrain.core.scene import Request
@@ -38,6 +40,9 @@ def bind(sides: Sequence[Resolved], request: Request, resolver: Resolver) -> lis
 def joined(sides: Sequence[Prepared], request: Request) -> Prepared | PreparedContest:
     if request.basic and any(side.sv for side in sides):
         raise Malformed("A basic test reports only success or failure, so it has no SV.")
-    if len(sides) == 2 and sides[0].sv != sides[1].sv:
+    if len(sides) == 1:
+        return sides[0]
+    first, second = (replace(side, opposed=True) for side in sides)
+    if first.sv != second.sv:
         raise Malformed("In a contest both sides make an SV test, or neither does.")
-    return PreparedContest((sides[0], sides[1]), request.tiebreak) if len(sides) == 2 else sides[0]
+    return PreparedContest((first, second), request.tiebreak)

@@ -37,7 +37,7 @@ class Rating(Struct, frozen=True, omit_defaults=True):
 
     @property
     def index(self) -> int:
-        return self.ml // 10
+        return index_of(self.ml)
 
     @property
     def has_mastery(self) -> bool:
@@ -46,6 +46,10 @@ class Rating(Struct, frozen=True, omit_defaults=True):
     @property
     def competence(self) -> str:
         return next(word for lowest, word in COMPETENCE.items() if self.ml >= lowest)
+
+
+def index_of(ml: int) -> int:
+    return ml // 10
 
 
 def held(eml: int) -> int:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.names import fold, only, proper, same, slips, suggestion
-from crosstrain.core.notation import Rated, Vocabulary, parse_ratings
+from crosstrain.core.notation import Quoted, Rated, Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
 from crosstrain.core.wording import listed
 from crosstrain.mastery.character import GENERAL_FATE, Character
@@ -118,29 +118,27 @@ def corrected(character: Character, text: str, rulebook: Rulebook) -> tuple[Char
 
 
 def _corrected(character: Character, rated: Rated, rulebook: Rulebook) -> tuple[Character, str, str]:
+    """The sheet with one number changed, what that number is called, and the change in words."""
     assert rated.number is not None
-    number, typed = rated.number, rated.name.removesuffix(":") if rated.name.endswith(":") else rated.name
+    number = rated.number
+    typed = rated.name if isinstance(rated.name, Quoted) else rated.name.removesuffix(":")
     before: int | None
     name: str
     if kind := FATIGUES.get(fold(typed)):
-        fatigue = {each: amount for each, amount in (character.fatigue | {kind: number}).items() if amount}
-        name, before, after = kind, character.fatigue.get(kind, 0), replace(character, fatigue=fatigue)
+        name, before = kind, character.fatigue.get(kind, 0)
+        fatigue = character.fatigue | {kind: number}
+        after = replace(character, fatigue={each: amount for each, amount in fatigue.items() if amount})
     elif same(typed, ["personal fatigue"]):
-        name, before, after = (
-            "personal fatigue",
-            character.personal_fatigue,
-            replace(character, personal_fatigue=number),
-        )
+        name, before = "personal fatigue", character.personal_fatigue
+        after = replace(character, personal_fatigue=number)
     elif (name := proper(find_name(typed, character.mls, rulebook))) in ATTRIBUTES:
-        number, rest = divmod(typed_ml(name, number, rated.unit), ML_PER_SCORE)
-        if rest:
+        number, odd = divmod(typed_ml(name, number, rated.unit), ML_PER_SCORE)
+        if odd:
             raise Malformed(f"{name} is kept as a score, so its ML must be a multiple of {ML_PER_SCORE}.")
-        before, after = (
-            character.scores.get(name),
-            replace(character, scores=character.scores | {name: number}),
-        )
+        before = character.scores.get(name)
+        after = replace(character, scores=character.scores | {name: number})
     else:
         name = only(name, specialities(character, name) or [name])
-        mls = character.mls | {name: typed_ml(name, number, rated.unit)}
-        before, after = character.mls.get(name), replace(character, mls=mls)
-    return after, name, f"{name} {number}" + ("" if before is None else f" (was {before})")
+        before = character.mls.get(name)
+        after = replace(character, mls=character.mls | {name: typed_ml(name, number, rated.unit)})
+    return after, name, f"{name} {number}" if before is None else f"{name} {number} (was {before})"

@@ -1,6 +1,6 @@
 """Decides what the words of a d100 test mean: its skills, its people, and any named task."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -9,22 +9,12 @@ from msgspec.structs import replace
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.names import fold, only, same
-from crosstrain.core.notation import (
-    DIFFICULTIES,
-    Quoted,
-    Rated,
-    Secondary,
-    Side,
-    parse,
-    spell,
-    spell_person,
-)
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, difficulty_in, parse, spell, spell_person
 from crosstrain.core.scene import Request, Scene
-from crosstrain.core.wording import listed
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE
 from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, specialities
+from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, own_rating, specialities
 
 HIGHEST_PLAIN_SCORE = 25
 
@@ -53,21 +43,25 @@ class Resolved(Struct, frozen=True):
         tested = replace(self.side.tested, name=own.tested.name)
         return Side(tested, own.sv or self.side.sv, tuple(secondaries), modifiers=modifiers)
 
-    def with_proxy(self, skill: str, proxy: tuple[str, ...], rulebook: Rulebook) -> "Resolved":
+    def with_proxy(self, skill: str, proxy: tuple[str, ...]) -> "Resolved":
         """`proxy` supplies `skill` wherever it is a Secondary Modifier."""
+
+        def supplied(secondary: Secondary) -> Secondary:
+            options = (Rated(option.name, by=proxy) if option.name == skill else option for option in secondary.options)
+            return secondary if secondary.roll else replace(secondary, options=tuple(options))
+
         typed = self.side.secondaries
-        if not any(option.name == skill and not s.roll for s in typed for option in s.options):
-            typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is the task's, or else an SR.
-        secondaries = tuple(
-            s
-            if s.roll
-            else replace(s, options=tuple(Rated(o.name, by=proxy) if o.name == skill else o for o in s.options))
-            for s in typed
-        )
-        return replace(self, side=replace(self.side, secondaries=secondaries))
+        if skill not in _lent(self.side):
+            typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is the task's, and has not been typed.
+        return replace(self, side=replace(self.side, secondaries=tuple(map(supplied, typed))))
+
+
+def _lent(side: Side) -> list[str]:
+    return [option.name for secondary in side.secondaries if not secondary.roll for option in secondary.options]
 
 
 def _fills(typed: Secondary, own: Secondary) -> bool:
+    """Whether what was typed gives a number or a proxy to a task's own secondary, and so is not a further one."""
     names = {option.name for option in own.options}
     return (own.roll or not typed.roll) and all(option.name in names for option in typed.options)
 
@@ -77,12 +71,12 @@ _parsed = lru_cache(maxsize=256)(parse)
 
 def task_side(task: str, rulebook: Rulebook) -> Side:
     side = _parsed(rulebook.tasks[task].test).sides[0]
+    return _with_each_rated(side, lambda rated: replace(rated, name=filed_name(rated.name, rulebook)))
 
-    def filed(rated: Rated) -> Rated:
-        return replace(rated, name=filed_name(rated.name, rulebook))
 
-    secondaries = tuple(replace(s, options=tuple(map(filed, s.options))) for s in side.secondaries)
-    return replace(side, tested=filed(side.tested), secondaries=secondaries)
+def _with_each_rated(side: Side, change: Callable[[Rated], Rated]) -> Side:
+    secondaries = (replace(each, options=tuple(map(change, each.options))) for each in side.secondaries)
+    return replace(side, tested=change(side.tested), secondaries=tuple(secondaries))
 
 
 class Resolver:
@@ -106,9 +100,10 @@ class Resolver:
         if task:
             tested = replace(side.tested, name=spell(task), by=self._people(side.tested.by))
         else:
-            tested = self._rated(side.tested, testers)
+            tested = self._rated(side.tested, testers, side.tested.by)
         secondaries = tuple(
-            replace(s, options=tuple(self._option(option, testers) for option in s.options)) for s in side.secondaries
+            replace(secondary, options=tuple(self._option(option, side, testers) for option in secondary.options))
+            for secondary in side.secondaries
         )
         return Resolved(replace(side, tested=tested, secondaries=secondaries), task)
 
@@ -116,20 +111,37 @@ class Resolver:
         """Gives each `skill=who` to the first side that calls for the skill."""
         sides = list(sides)
         for typed, who in (request.former_proxies | request.proxies).items():
+            asked = typed in request.proxies  # A former proxy gives way to a number or a proxy in the text.
             called = [
-                (at, option)
-                for at, side in enumerate(sides)
+                (seat, option.name, secondary.roll)
+                for seat, side in enumerate(sides)
                 for secondary in side.expanded(self.rulebook).secondaries
                 for option in secondary.options
-                if typed in request.proxies or option == Rated(option.name)
+                if asked or option == Rated(option.name)
             ]
-            skill = find_name(typed, [option.name for _, option in called], self.rulebook)
-            if (seat := next((at for at, option in called if option.name == skill), None)) is not None:
+            skill = find_name(typed, [name for _, name, _ in called], self.rulebook)
+            if seats := [seat for seat, name, roll in called if name == skill and not roll]:
                 people = [who] if who in self.scene.party.roster else [person.strip() for person in who.split("&")]
-                sides[seat] = sides[seat].with_proxy(skill, self._proxies(people), self.rulebook)
-            elif typed in request.proxies:
+                sides[seats[0]] = sides[seats[0]].with_proxy(skill, self._proxies(people))
+            elif asked and any(name == skill for _, name, _ in called):
+                raise _no_proxy_for_a_roll(skill)
+            elif asked:
                 raise Malformed(f"A proxy supplies a Secondary Modifier, and this test has none of {skill}.")
         return sides
+
+    def with_best_specialities(self, resolved: Resolved) -> Resolved:
+        """For a test that we suggest: a bare `Language` becomes its owner's best, so that it is not ambiguous."""
+
+        def best(rated: Rated) -> Rated:
+            people = rated.by or resolved.side.tested.by
+            if len(people) != 1 or rated.number is not None or unnamed_proxy(people) is not None:
+                return rated
+            (owner,) = self.crew(people)
+            if rated.name in self.rulebook.tasks or not specialities(owner, rated.name):
+                return rated
+            return replace(rated, name=spell(own_rating(owner, rated.name, self.rulebook).name))
+
+        return replace(resolved, side=_with_each_rated(resolved.side, best))
 
     def _with_speciality(self, side: Side, held: Collection[str]) -> Side:
         """`Language (Sylvan)` is one skill if the sheet has it, or if Sylvan is no skill of its own."""
@@ -143,17 +155,18 @@ class Resolver:
             return replace(side, tested=tested, secondaries=side.secondaries[1:])
         return side
 
-    def _option(self, option: Rated, testers: Sequence[Character]) -> Rated:
+    def _option(self, option: Rated, side: Side, testers: Sequence[Character]) -> Rated:
         if unnamed_proxy(option.by) is not None:
-            return replace(self._rated(replace(option, by=()), ()), by=option.by)
-        return self._rated(option, self.crew(option.by) or testers)
+            return replace(self._rated(replace(option, by=()), (), ()), by=option.by)
+        return self._rated(option, self.crew(option.by) or testers, option.by or side.tested.by)
 
-    def _rated(self, rated: Rated, sheets: Sequence[Character]) -> Rated:
+    def _rated(self, rated: Rated, sheets: Sequence[Character], owners: Sequence[str]) -> Rated:
+        """The name as `sheets` have it. With one owner named, a bare `Language` must mean one thing."""
         held = {name for sheet in sheets for name in sheet.mls}
         name = find_name(rated.name, held, self.rulebook)
         if name not in held and not isinstance(name, Quoted) and fold(name) not in self.rulebook.names:
-            _refuse_difficulty(name)
-        if len(sheets) == 1 and rated.number is None and (several := specialities(sheets[0], name)):
+            _refuse_difficulty(name, self.rulebook)
+        if len(owners) == 1 and rated.number is None and (several := specialities(sheets[0], name)):
             name = only(name, several)
         return replace(rated, name=spell(name), by=self._people(rated.by))
 
@@ -170,13 +183,21 @@ def unnamed_proxy(people: Sequence[str]) -> int | None:
     return int(people[0]) if plain and people[0].isdecimal() and len(people[0]) <= 4 else None
 
 
-def _refuse_difficulty(name: str) -> None:
-    if found := [word for word in DIFFICULTIES if f" {name.lower()}".endswith(f" {word.lower()}")]:
+def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
+    """`Climbing easy` and `easy Climbing` are the other game's notation, but `Difficult Terrain` is a name."""
+    difficulty = difficulty_in(name)
+    if difficulty is None:
+        return
+    if fold(name).endswith(fold(difficulty)) or fold(name).removeprefix(fold(difficulty)) in rulebook.names:
         raise Malformed(
-            f'"{max(found, key=len)}" is a difficulty of the fields (d20) rules. '
+            f'"{difficulty}" is a difficulty of the fields (d20) rules. '
             "A d100 test takes a modifier instead, such as +20.",
             hint="For the other game, add --rules fields.",
         )
+
+
+def _no_proxy_for_a_roll(skill: str) -> Refused:
+    return Refused(f"A Secondary Roll takes no proxy: the tester makes the {skill} SR.")
 
 
 def refuse_impossible(side: Side) -> None:
@@ -187,7 +208,7 @@ def refuse_impossible(side: Side) -> None:
     for secondary in side.secondaries:
         for option in secondary.options:
             if secondary.roll and option.by:
-                raise Refused(f"A Secondary Roll takes no proxy: the tester makes the {option.name} SR.")
+                raise _no_proxy_for_a_roll(option.name)
             if called.count((fold(option.name), secondary.roll)) > 1:
                 raise Malformed(f"{option.name} is called for twice in the parentheses.")
 
@@ -197,6 +218,7 @@ def typed_ml(name: str, number: int, unit: str) -> int:
     if name not in ATTRIBUTES and unit == "score":
         raise Malformed(f"{name} is a skill, so it has an ML and no score.")
     if name in ATTRIBUTES and not unit and number > HIGHEST_PLAIN_SCORE:
-        either = listed((f'"{name} {number} {word}"' for word in ("ML", "score")), "or")
-        raise Ambiguous(f"{number} is high for a score, and may be an ML. Write {either}.")
+        raise Ambiguous(
+            f'{name} {number} is high for a score, and may be an ML. Write "{number} ML" or "{number} score".'
+        )
     return number * ML_PER_SCORE if name in ATTRIBUTES and unit != "ML" else number

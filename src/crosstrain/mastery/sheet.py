@@ -1,12 +1,13 @@
 """A d100 character laid out to be read, and the catalogues likewise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.wording import figure, listed
-from crosstrain.mastery.character import UNLIMITED, Character
+from crosstrain.mastery.character import GENERAL_FATE, Character
 from crosstrain.mastery.rating import Rating
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
@@ -15,14 +16,7 @@ from crosstrain.mastery.skills import own_rating
 
 def sheet(character: Character, rulebook: Rulebook) -> Answer:
     attributes = [(name, str(character.scores[name]), *_read(r)) for name, r in sorted(character.attributes.items())]
-    skills = [
-        (
-            name + " *" * (name in character.flagged),
-            *_read(rating),
-            rating.competence if rating.has_mastery else "none",
-        )
-        for name, rating in sorted(character.skills.items())
-    ]
+    skills = [_skill_row(rating, name in character.flagged) for name, rating in sorted(character.skills.items())]
     grids = (
         Grid(("Attribute", "Score", "ML", "Index", "Lends"), tuple(attributes)),
         Grid(("Skill", "ML", "Index", "Lends", "Mastery"), tuple(skills)),
@@ -47,11 +41,16 @@ def sheet(character: Character, rulebook: Rulebook) -> Answer:
 
 
 def status(character: Character) -> str:
-    kinds = ", ".join(f"{amount} {kind}" for kind, amount in sorted(character.fatigue.items()))
-    fate = ", ".join(f"{points} {source}" for source, points in sorted(character.fate.items()))
-    total = UNLIMITED if UNLIMITED in character.fate.values() else character.fate_points
-    plain = character.fate.keys() <= {"general"}
-    return f"Fatigue {character.total_fatigue}{f' ({kinds})' if kinds else ''} · Fate {total if plain else fate}"
+    fatigue = str(character.total_fatigue)
+    if character.fatigue:
+        fatigue += f" ({_by_kind(character.fatigue)})"
+    tied = character.fate.keys() - {GENERAL_FATE}
+    fate = _by_kind(character.fate) if tied else character.fate.get(GENERAL_FATE, 0)
+    return f"Fatigue {fatigue} · Fate {fate}"
+
+
+def _by_kind(amounts: Mapping[Any, object]) -> str:
+    return ", ".join(f"{amounts[kind]} {kind}" for kind in sorted(amounts))
 
 
 def unwritten(character: Character, rulebook: Rulebook) -> list[Rating]:
@@ -60,11 +59,13 @@ def unwritten(character: Character, rulebook: Rulebook) -> list[Rating]:
 
 
 def _read(rating: Rating) -> tuple[str, str, str]:
-    return (
-        str(rating.ml),
-        str(rating.index),
-        f"{secondary_modifier(rating):+d}" if rating.has_mastery else "bars",
-    )
+    lends = f"{secondary_modifier(rating):+d}" if rating.has_mastery else "bars"
+    return str(rating.ml), str(rating.index), lends
+
+
+def _skill_row(rating: Rating, flagged: bool) -> tuple[str, ...]:
+    name = f"{rating.name} *" if flagged else rating.name
+    return name, *_read(rating), rating.competence if rating.has_mastery else "none"
 
 
 def _notes(character: Character, rulebook: Rulebook) -> Iterator[str]:

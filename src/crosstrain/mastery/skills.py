@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from crosstrain.core.names import beginning, fold, only, refuse_slip, same
+from crosstrain.core.names import beginning, fold, only, refuse_pair, refuse_slip, same
 from crosstrain.core.notation import Quoted
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating
@@ -24,7 +24,7 @@ def filed_name(written: str, rulebook: Rulebook) -> str:
 
 
 def find_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str:
-    """By name, then file code, then unique beginning. Anything else but a slip is a skill that nobody has."""
+    """By name, file code, unique beginning or speciality. Anything else but a slip is a skill that nobody has."""
     if found := rulebook.names.get(fold(typed)) or same(typed, on_sheets):
         return found
     if isinstance(typed, Quoted):
@@ -36,9 +36,10 @@ def find_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str
     if fits := beginning(filed, known):
         bases = sorted({base_of(name) for name in fits})
         return bases[0] if len(bases) == 1 and bases[0] in fits else only(typed, fits)
-    if fits := sorted({name for name in on_sheets if fold(name.partition(":")[2] or "?") == fold(typed)}):
+    if fits := sorted({name for name in on_sheets if ":" in name and fold(name.partition(":")[2]) == fold(typed)}):
         return only(typed, fits)
     refuse_slip(filed, [*known, *rulebook.tasks])
+    refuse_pair(filed, known)
     if ":" in filed:
         refuse_slip(base_of(filed), known)
     return filed
@@ -54,9 +55,10 @@ def skill_base(character: Character, name: str, rulebook: Rulebook) -> int | Non
     scores = [character.scores.get(attribute, 0) for attribute in rulebook.skill(name).attributes]
     if not scores or not all(scores):
         return None
-    if len(scores) == 2:
-        return (sum(scores) + (scores[0] > scores[1])) // 2
-    return (2 * sum(scores) + len(scores)) // (2 * len(scores))
+    half_goes_down = len(scores) == 2 and scores[0] < scores[1]
+    if half_goes_down:
+        return sum(scores) // 2
+    return (2 * sum(scores) + len(scores)) // (2 * len(scores))  # To the nearest, a half going up.
 
 
 def opening_ml(character: Character, name: str, rulebook: Rulebook) -> int:
@@ -67,7 +69,8 @@ def own_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
     """What the sheet gives, or else what living does. Of several specialities, the best."""
     if name in ATTRIBUTES:
         return Rating(name, character.scores.get(name, 0) * ML_PER_SCORE)
-    if stored := name if name in character.mls else same(name, character.mls):
+    stored = name if name in character.mls else same(name, character.mls)
+    if stored:
         return Rating(stored, character.mls[stored])
     if held := specialities(character, name):
         best = max(held, key=character.mls.__getitem__)

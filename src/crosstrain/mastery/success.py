@@ -28,6 +28,11 @@ def basic_level(level: int) -> int:
     return MS if level >= MS else MF
 
 
+def unopposed_stars(level: int) -> int:
+    """MS earns one Victory Star and CS two."""
+    return max(0, level - MF)
+
+
 def outcome(level: int) -> str:
     """A shifted level keeps counting: 3 is CS+1."""
     nearest = max(CF, min(CS, level))

@@ -2,12 +2,18 @@
 
 from crosstrain.mastery.success import MS
 
+LOWEST_BASE_VALUE = 3
 HIGHEST_BASE_VALUE = 4
 MOST_DIAMONDS = 5
 
 
 def success_value(index: int, level: int, bonus: int) -> int:
     return index + level - MS + bonus
+
+
+def toward_total(value: int) -> int:
+    """Where the SVs of several tests add up, one below 0 counts as 0."""
+    return max(0, value)
 
 
 def diamonds(value: int) -> int:
@@ -17,4 +23,6 @@ def diamonds(value: int) -> int:
 def described(value: int) -> str:
     if value > HIGHEST_BASE_VALUE:
         return f"SV {value}, Bonus Value {'◆' * diamonds(value)}"
-    return f"SV {value}, {'Base' if value >= 3 else 'Little' if value >= 1 else 'No'} Value"
+    if value >= LOWEST_BASE_VALUE:
+        return f"SV {value}, Base Value"
+    return f"SV {value}, Little Value" if value > 0 else f"SV {value}, No Value"

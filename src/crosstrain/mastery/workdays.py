@@ -77,26 +77,23 @@ class Worked(Struct, frozen=True, tag="days"):
         made = [f"{number} {grade}" for grade, number in self.grades.items() if number]
         if first.work.repair:
             made = [f"{sum(piece.quality for piece in self._finished())} of {len(self.pieces)} repaired"]
-        rows = [
-            (
-                str(n),
-                str(p.tested.roll),
-                p.tested.outcome,
-                str(p.tested.success_value),
-                figure(p.hours),
-                p.summary,
-            )
-            for n, p in enumerate(self.pieces, 1)
-        ]
-        overrun = "Ruling: the last one overran the days, so it is unfinished. Its materials are counted."
+        rows = [_row(number, piece) for number, piece in enumerate(self.pieces, 1)]
+        notes = first.tested.prepared.notes
+        if self.unfinished:
+            notes += ("Ruling: the last one overran the days, so it is unfinished. Its materials are counted.",)
         return Explanation(
             title=first.tested.prepared.roller.titled(f"{described(first.work)} · {counted(self.allowed_days, 'day')}"),
             headline=listed(made) or "Nothing finished",
             lines=(Line(figure(self.hours), "hours"), Line(figure(self.cost), "pence in materials")),
             grid=Grid(("#", "d100", "Outcome", "SV", "Hours", "Result"), tuple(rows)),
             parts=(Explanation(first.tested.test, lines=tuple(eml_lines(first.tested.prepared))),),
-            notes=(*first.tested.prepared.notes, *[overrun] * self.unfinished),
+            notes=notes,
         )
 
     def _finished(self) -> Iterable[Crafted]:
         return self.pieces[:-1] if self.unfinished else self.pieces
+
+
+def _row(number: int, piece: Crafted) -> tuple[str, ...]:
+    tested = piece.tested
+    return str(number), str(tested.roll), tested.outcome, str(tested.success_value), figure(piece.hours), piece.summary

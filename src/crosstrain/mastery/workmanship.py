@@ -1,7 +1,7 @@
 """What an SV makes of an article: its grade, its time, and its masterwork."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -13,13 +13,16 @@ from crosstrain.mastery.success import CF
 Grade = Literal["flawed", "sound", "masterwork"]
 
 GRADES: tuple[Grade, ...] = ("flawed", "sound", "masterwork")
-LOWEST_SOUND = 3
+LOWEST_SOUND = value.LOWEST_BASE_VALUE
+LOWEST_REPAIR = 1
 MOST_FASTER = 3
 HOURS_A_DAY = 10
 
 
 def grade_of(success_value: int) -> Grade:
-    return "masterwork" if value.diamonds(success_value) else "sound" if success_value >= LOWEST_SOUND else "flawed"
+    if value.diamonds(success_value):
+        return "masterwork"
+    return "sound" if success_value >= LOWEST_SOUND else "flawed"
 
 
 class Work(Struct, frozen=True):
@@ -33,14 +36,21 @@ class Work(Struct, frozen=True):
 
     @property
     def cost(self) -> float:
-        return 0 if self.repair else self.article.cost * (2 if self.bought_heads else 1)
+        if self.repair:
+            return 0
+        return self.article.cost * 2 if self.bought_heads else self.article.cost
 
     @property
     def planned_hours(self) -> Fraction:
-        return Fraction(str(self.article.hours)) / (10 if self.repair else 2 if self.bought_heads else 1)
+        listed = Fraction(str(self.article.hours))
+        if self.repair:
+            return listed / 10
+        return listed / 2 if self.bought_heads else listed
 
     def hours(self, level: int, faster: int) -> Fraction:
-        return self.planned_hours * (Fraction(3, 2) if level <= CF else 1) * Fraction(10 - faster, 10)
+        """The time factors multiply: each diamond on speed cuts a tenth, and a CF adds half."""
+        hours = self.planned_hours * Fraction(10 - faster, 10)
+        return hours * Fraction(3, 2) if level <= CF else hours
 
     def diamonds(self, success_value: int) -> int:
         """A repair restores its point and no more, so it has none to spend."""
@@ -56,6 +66,11 @@ class Work(Struct, frozen=True):
         return min(self.article.cap, sum(roll <= self.workshop for roll in rolls))
 
 
-def masterwork(successes: int) -> tuple[int, int, int]:
-    """The quality, the modifier and the multiple of the value."""
-    return (successes + 1) // 2, successes // 2, successes + 1
+class Masterwork(NamedTuple):
+    quality: int
+    modifier: int
+    value: int  # The multiple of the usual price.
+
+
+def masterwork(successes: int) -> Masterwork:
+    return Masterwork(quality=(successes + 1) // 2, modifier=successes // 2, value=successes + 1)

@@ -1,6 +1,5 @@
 """A scene under its rules: where the rule set for a test is picked."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec import Struct
@@ -71,12 +70,11 @@ class Game(Struct, frozen=True):
 
     def _tester_in(self, text: str) -> Character | None:
         """Where a name ends depends on the game (`by Ysolde very easy`), so each game's reading is tried."""
-        if self.party and "by" in text.lower():
-            return next(self._testers_in(text), None)
-        return None
-
-    def _testers_in(self, text: str) -> Iterator[Character]:
+        if not self.party or "by" not in text.lower():
+            return None
         for name in sorted(KINDS, key=lambda name: name != (self.rules or DEFAULT)):
             with suppress(CrosstrainError):
-                test = parse(text, self.rulesets[name].vocabulary(self.scene, None))
-                yield from (self.party[person] for side in test.sides for person in side.tested.by[:1])
+                for side in parse(text, self.rulesets[name].vocabulary(self.scene, None)).sides:
+                    if side.tested.by:
+                        return self.party[side.tested.by[0]]
+        return None

@@ -26,12 +26,15 @@ def what_to_improve(game: Game, request: Request) -> Answer:
     steps, rows = [], []
     notes: list[str] = []
     for step in ruleset.improvements(test, game.scene, game.party[test.sides[0].tested.by[0]]):
-        then = ruleset.prepare(test, request, replace(game.scene, party=game.party.replacing(step.character))).odds()
-        steps.append(
-            {"step": step.step, "price": step.price, "success": then.success, "gain": then.success - now.success}
-        )
+        improved = replace(game.scene, party=game.party.replacing(step.character))
+        then = ruleset.prepare(test, request, improved).odds()
+        gain = then.success - now.success
+        steps.append({"step": step.step, "price": step.price, "success": then.success, "gain": gain})
         rows.append((step.step, step.price, percent(then.success), ", ".join(then.gains_over(now)) or "nothing"))
         notes += step.notes
-    table = Explanation(grid=Grid(("Step", "Takes", "Chance", "Adds"), tuple(rows)), notes=tuple(dict.fromkeys(notes)))
-    part = table if rows else Explanation(notes=("No step that is open to the character bears on this.",))
+    if rows:
+        grid = Grid(("Step", "Takes", "Chance", "Adds"), tuple(rows))
+        part = Explanation(grid=grid, notes=tuple(dict.fromkeys(notes)))
+    else:
+        part = Explanation(notes=("No step that is open to the character bears on this.",))
     return Answer(as_json(now) | {"improve": as_json(steps)}, replace(now.explain(), bars=(), parts=(part,)))

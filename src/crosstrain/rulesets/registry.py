@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from crosstrain import fields, mastery
-from crosstrain.core.errors import Faults
+from crosstrain.core.errors import Faults, Faulty
 from crosstrain.core.names import pick, same, suggestion
 from crosstrain.core.ruleset import RuleSet
 from crosstrain.core.validation import Document
@@ -47,8 +47,10 @@ class RuleSets:
             f'"{key[:40]}" is not a known key. {suggestion(key, keys)}' for key in self.house if not same(key, keys)
         )
         for name in KINDS:
-            with faults.gathering():
+            try:
                 self[name]
+            except Faulty as error:
+                faults.extend(error.faults)
         faults.raise_any()
         return self
 

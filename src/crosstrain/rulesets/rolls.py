@@ -76,9 +76,11 @@ def make_round(game: Game, request: Request, dice: Dice, npcs: bool = False) -> 
     prepared, unable = _prepare_round(game, request, npcs)
     throws = {name: dice.throw() for name in prepared}
     opponent = dice.throw()
+    # Typed dice go to every first side before any second, so the dice are thrown before the rolls are graded.
     for seat in range(len(next(iter(prepared.values())).sides)):
         for name, test in prepared.items():
-            test.sides[seat].grade(throws[name] if test.sides[seat].roller.names == (name,) else opponent, {})
+            side = test.sides[seat]
+            side.grade(throws[name] if side.roller.names == (name,) else opponent, {})
     rolls = {}
     for name, throw in throws.items():
         throw.faces.update(opponent.faces)

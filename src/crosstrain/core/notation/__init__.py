@@ -2,7 +2,7 @@
 
 from crosstrain.core.notation.parser import parse, parse_ratings
 from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test
-from crosstrain.core.notation.words import DIFFICULTIES, Quoted, Vocabulary, spell, spell_person
+from crosstrain.core.notation.words import DIFFICULTIES, Quoted, Vocabulary, difficulty_in, spell, spell_person
 
 __all__ = [
     "DIFFICULTIES",
@@ -13,6 +13,7 @@ __all__ = [
     "Side",
     "Test",
     "Vocabulary",
+    "difficulty_in",
     "parse",
     "parse_ratings",
     "spell",

@@ -9,7 +9,7 @@ from lark.lexer import Lexer
 
 from crosstrain.core.errors import Misworded
 from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test
-from crosstrain.core.notation.words import Quoted, Vocabulary, normalised, tokens
+from crosstrain.core.notation.words import Quoted, Vocabulary, difficulty_in, normalised, tokens
 from crosstrain.core.overlay import packaged
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import listed
@@ -27,21 +27,25 @@ EXPECTED = {
     "SR": '"SR"',
     "_OR": '"or"',
     "_BY": '"by"',
+    "WEIGHT": '"major", "minor"',
+    "DIFFICULTY": "a difficulty such as very easy",
     "SIGNED": "a modifier such as -20",
     "_VS": '"vs"',
     "$END": "the end",
 }
+# What an error never offers, by whether the game has difficulties: the other game's words.
+NOT_OFFERED = {True: {"SV", "SR"}, False: {"DIFFICULTY", "WEIGHT"}}
 
 
 def parse(text: str, vocabulary: Vocabulary | None = None) -> Test:
-    reader = _Reader(text)
-    return Test(tuple(map(reader.side, _nodes(reader.tree("test", vocabulary), "side"))))
+    reader = _Reader(text, vocabulary)
+    return Test(tuple(map(reader.side, _nodes(reader.tree("test"), "side"))))
 
 
 def parse_ratings(text: str, vocabulary: Vocabulary | None = None) -> list[Rated]:
     """`Fletching 62, Dexterity 14`, with commas, semicolons or new lines between."""
-    reader = _Reader(text.replace(";", ",").replace("=", " "))
-    return [reader.rated(node) for node in _nodes(reader.tree("ratings", vocabulary), "rating")]
+    reader = _Reader(text.replace(";", ",").replace("=", " "), vocabulary)
+    return [reader.rated(node) for node in _nodes(reader.tree("ratings"), "rating")]
 
 
 class _Fed(Lexer):
@@ -59,21 +63,29 @@ def _grammar() -> Lark:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary | None) -> None:
         self.text = normalised(text)
+        self.vocabulary = vocabulary or Vocabulary()
 
-    def tree(self, start: str, vocabulary: Vocabulary | None) -> Node:
+    def tree(self, start: str) -> Node:
         parser = _grammar().parse_interactive("", start=start)
         try:
-            for word in tokens(self.text, vocabulary or Vocabulary()):
+            for word in tokens(self.text, self.vocabulary):
                 parser.feed_token(Token(word.kind, word.text, word.start, end_pos=word.end))
             tree: Node = parser.feed_token(Token("$END", "", len(self.text)))
         except UnexpectedToken as error:
-            accepted = parser.accepts()  # type: ignore[no-untyped-call]
-            expected = listed((words for kind, words in EXPECTED.items() if kind in accepted), "or")
-            found = f'"{error.token[:30]}" cannot stand here' if error.token else "The text stops short"
-            raise self.fault(f"{found}: expected {expected}.", error.token) from None
+            raise self.unexpected(error.token, parser.accepts()) from None  # type: ignore[no-untyped-call]
         return tree
+
+    def unexpected(self, token: Token, accepted: set[str]) -> Misworded:
+        offered = accepted - NOT_OFFERED[self.vocabulary.difficulties]
+        expected = listed((words for kind, words in EXPECTED.items() if kind in offered), "or")
+        if not token:
+            return self.fault(f"The text stops short: expected {expected}.", token)
+        cause = f'"{token[:30]}" cannot stand here: expected {expected}.'
+        if not self.vocabulary.difficulties and difficulty_in(token):
+            cause += " Difficulties belong to the fields (d20) rules."
+        return self.fault(cause, token)
 
     def fault(self, cause: str, token: Token) -> Misworded:
         return Misworded(cause, self.text, token.start_pos or 0)
@@ -81,13 +93,12 @@ class _Reader:
     def side(self, node: Node) -> Side:
         groups = _nodes(node, "secondaries")
         difficulties = [token for part in node.iter_subtrees() for token in _tokens(part, "DIFFICULTY")]
+        difficulties.sort(key=lambda token: token.start_pos or 0)
         return Side(
             tested=self.rated(node),
             sv=bool(self.single(_tokens(node, "SV"), "SV")),
             secondaries=tuple(self.secondary(item) for group in groups for item in _nodes(group, "secondary")),
-            difficulty=str(
-                self.single(sorted(difficulties, key=lambda token: token.start_pos or 0), "difficulty") or ""
-            ),
+            difficulty=str(self.single(difficulties, "difficulty") or ""),
             modifiers=tuple(map(self.modifier, _nodes(node, "modifier"))),
         )
 
@@ -124,7 +135,7 @@ class _Reader:
         return Modifier(self.number(amount), reason[0].value if reason else "", amount.type == "SV_BONUS")
 
     def number(self, token: Token) -> int:
-        whole, _, decimals = token.replace(" ", "").partition(".")
+        whole, _, decimals = token.replace(" ", "").removesuffix("%").partition(".")
         if decimals.strip("0"):
             raise self.fault("A number in a test must be whole.", token)
         if abs(int(whole)) > LARGEST_NUMBER:

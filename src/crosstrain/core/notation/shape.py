@@ -35,7 +35,7 @@ class Secondary(Struct, frozen=True):
 
     def __str__(self) -> str:
         reward = f"{self.reward:+d} SV" if self.reward else ""
-        return _joined(" or ".join(map(str, self.options)), "SR" * self.roll, reward, self.weight)
+        return _joined(" or ".join(map(str, self.options)), "SR" if self.roll else "", reward, self.weight)
 
 
 class Modifier(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Modifier(Struct, frozen=True):
     sv: bool = False
 
     def __str__(self) -> str:
-        return _joined(f"{self.amount:+d}", "SV" * self.sv, _written(self.reason))
+        return _joined(f"{self.amount:+d}", "SV" if self.sv else "", _written(self.reason))
 
 
 class Side(Struct, frozen=True):
@@ -56,7 +56,7 @@ class Side(Struct, frozen=True):
 
     def __str__(self) -> str:
         secondaries = f"({', '.join(map(str, self.secondaries))})" if self.secondaries else ""
-        tested = self.tested.written("SV" * self.sv)
+        tested = self.tested.written("SV" if self.sv else "")
         return _joined(tested, secondaries, self.difficulty.lower(), *map(str, self.modifiers))
 
     def made_by(self, *testers: str) -> Self:

@@ -38,6 +38,7 @@ KEYWORDS = {
     "vs.": "_VS",
     "versus": "_VS",
     "&": "_AND",
+    "and": "_AND",
     "(": "_OPEN",
     ")": "_CLOSE",
     ",": "_COMMA",
@@ -46,8 +47,8 @@ TYPESET = str.maketrans("−–—‐‑‒“”„‘’•∙·", '------"""\
 LETTERS = r'[^\s0-9(),&"+-]+'
 WORD = re.compile(
     rf"""(?P<QUOTED>"[^"]*")
-       | (?P<SIGNED>[+-]\s*[0-9]+(?:\.[0-9]+)?)
-       | (?P<NUMBER>[0-9]+(?:\.[0-9]+)?)
+       | (?P<SIGNED>[+-]\s*[0-9]+(?:\.[0-9]+)?%?)
+       | (?P<NUMBER>[0-9]+(?:\.[0-9]+)?%?)
        | (?P<WORD>{LETTERS}(?:-{LETTERS})*)
        | (?P<MARK>\S)""",
     re.VERBOSE,
@@ -109,6 +110,13 @@ def _spelt(name: str, kinds: frozenset[str], difficulties: bool) -> str:
     return Quoted(text.replace('"', "'"))
 
 
+def difficulty_in(phrase: str) -> str | None:
+    """The difficulty that a phrase begins or ends with, if there is one."""
+    words = phrase.split()
+    ends = (words[:2], words[-2:], words[:1], words[-1:])
+    return next(filter(None, (DIFFICULTY_BY_KEY.get(identity(" ".join(end))) for end in ends)), None)
+
+
 def normalised(text: str) -> str:
     """The text with a typesetter's dashes, quotes, bullets and spaces made plain."""
     if len(text) > LONGEST_TEST:
@@ -130,7 +138,7 @@ def tokens(text: str, vocabulary: Vocabulary) -> Iterator[Word]:
         kinds = IN_A_PERSON if after_by else IN_A_NAME
         run = [word]
         if word.kind in kinds - {"_AND"}:
-            run = list(takewhile(lambda word: word.kind in kinds, words[at:]))  # noqa: B023
+            run = _leading(words[at:], kinds)
             word = _phrase("PERSON" if after_by else "NAME", run, text)
         elif word.kind == "SIGNED" and at + 1 < len(words) and words[at + 1].kind == "SV":
             run.append(words[at + 1])
@@ -143,6 +151,10 @@ def tokens(text: str, vocabulary: Vocabulary) -> Iterator[Word]:
             run = list(takewhile(lambda word: word.kind not in ENDS_A_REASON, words[at:]))
             at += len(run)
             yield from _reason(run, text, vocabulary)
+
+
+def _leading(words: list[Word], kinds: Collection[str]) -> list[Word]:
+    return list(takewhile(lambda word: word.kind in kinds, words))
 
 
 def _classified(text: str, vocabulary: Vocabulary) -> Iterator[Word]:
@@ -199,7 +211,7 @@ def _reason(run: list[Word], text: str, vocabulary: Vocabulary) -> Iterator[Word
 
 
 def _is_secondary(inside: list[Word], text: str, vocabulary: Vocabulary) -> bool:
-    name = list(takewhile(lambda word: word.kind in IN_A_NAME, inside))
+    name = _leading(inside, IN_A_NAME)
     if not name:
         return False
     marked = any(word.kind in ("SR", "WEIGHT") for word in inside[len(name) : len(name) + 3])
