@@ -23,7 +23,7 @@ from crosstrain.fields.character import Character
 from crosstrain.fields.contest import PreparedContest
 from crosstrain.fields.grading import Prepared
 from crosstrain.fields.naming import Namer, filed_field
-from crosstrain.fields.rulebook import GENERAL, Rulebook
+from crosstrain.fields.rulebook import GENERAL, Listing, Rulebook
 from crosstrain.fields.scores import find_score
 
 
@@ -38,8 +38,9 @@ class Fields(RuleSet[Prepared | PreparedContest]):
         self.rulebook = _checked(overlay.rulebook(self.package, house, Rulebook), own, house) if house else own
 
     def as_house_rules(self) -> Document:
-        document: Document = msgspec.to_builtins(self.rulebook)
-        return document
+        # An entry that left out `attested` would load back as the table's own word, and no longer as inferred.
+        listings = self.rulebook.fields.items()
+        return {"fields": {name: msgspec.to_builtins(each) | {"attested": each.attested} for name, each in listings}}
 
     def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
         namer = Namer([tester] if isinstance(tester, Character) else [], self.rulebook)
@@ -84,12 +85,7 @@ class Fields(RuleSet[Prepared | PreparedContest]):
 def _checked(rulebook: Rulebook, own: Rulebook, house: Document) -> Rulebook:
     """The rulebook with its names in standard form, or else every fault of them."""
     faults = Faults()
-    # Who a field is for is the table's own word once house rules say it, unless they say otherwise.
-    ruled = {
-        fold(name)
-        for name, entry in house["fields"].items()
-        if same("archetypes", entry) and not same("attested", entry)
-    }
+    entries = {fold(name): entry for name, entry in house["fields"].items()}
     fields = {}
     for name, listing in rulebook.fields.items():
         with faults.gathering(f"fields.{name}"):
@@ -97,11 +93,18 @@ def _checked(rulebook: Rulebook, own: Rulebook, house: Document) -> Rulebook:
                 faults.append(f'fields.{name}: write it as "{meant}".')
             if name not in own.fields and not listing.archetypes:
                 faults.append(f'fields.{name}: say who it is for, as in archetypes = ["{GENERAL}"].')
+            ruled = _is_ruled(entries.get(fold(name), {}), listing, own.fields.get(name))
             fields[name] = replace(
                 listing,
                 archetypes=tuple(same(typed, [GENERAL]) or find_archetype(typed) for typed in listing.archetypes),
-                attested=tuple(ARCHETYPES if fold(name) in ruled else map(find_archetype, listing.attested)),
+                attested=tuple(ARCHETYPES if ruled else map(find_archetype, listing.attested)),
                 skills=tuple(own.skill_names.get(fold(skill)) or proper(skill) for skill in listing.skills),
             )
     faults.raise_any()
     return Rulebook(fields)
+
+
+def _is_ruled(entry: Document, listing: Listing, own: Listing | None) -> bool:
+    """Who a field is for is the table's own word once house rules say it, unless they only copy ours whole."""
+    copied = own is not None and own.archetypes == listing.archetypes and same("attested", entry) is not None
+    return same("archetypes", entry) is not None and not copied

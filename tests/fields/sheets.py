@@ -1,0 +1,42 @@
+"""Small d20 sheets, and the shortest way to a roll of them."""
+
+from crosstrain import Party, fields
+from crosstrain.core.dice import Dice
+from crosstrain.core.scene import Request, Scene
+from crosstrain.fields.abilities import ABILITIES
+from crosstrain.fields.character import Field, Native
+from crosstrain.rulesets import Game, RuleSets
+
+RULES = RuleSets()
+RULEBOOK = RULES.fields.rulebook
+NATIVE = Native("Hill Culture", "Hillish", "Hill Etiquette")
+
+
+def sheet(held=None, name="Bram", archetype="Warrior", **given):
+    """`held` is field to `(bonus, skill, ...)`, besides the native culture. Abilities are 10 unless given."""
+    abilities = {ability: given.pop(ability, 10) for ability in ABILITIES}
+    held = {NATIVE.culture: (2, NATIVE.language, NATIVE.etiquette), **(held or {})}
+    return fields.Character(
+        name=name,
+        archetype=archetype,
+        abilities=abilities,
+        native=NATIVE,
+        fields={field: Field(bonus, tuple(skills)) for field, (bonus, *skills) in held.items()},
+        **given,
+    )
+
+
+def game(*party, **scene):
+    return Game(Scene(Party.of(party), **scene), RULES, "fields")
+
+
+def prepare(text, *party, scene=None, **options):
+    """The first of the party is the tester."""
+    return game(*party, **scene or {}).prepare(Request(text, party[0].name if party else None, **options))
+
+
+def roll(text, dice, *party, choices=None):
+    cup = Dice(dice, seed=0)
+    result = prepare(text, *party).grade(cup.throw(), choices or {})
+    cup.refuse_spare()
+    return result

@@ -1,0 +1,38 @@
+"""Small d100 sheets, and the shortest way to a test of them."""
+
+from crosstrain import Party, mastery
+from crosstrain.core.dice import Dice
+from crosstrain.core.scene import Request, Scene
+from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.rulesets import Game, RuleSets
+
+RULES = RuleSets()
+RULEBOOK = RULES.mastery.rulebook
+
+
+def sheet(name="Mara", **given):
+    """Capitalised keywords are attributes, at their scores, and skills; the rest are the sheet's other keys."""
+    scores = {key: given.pop(key) for key in list(given) if key in ATTRIBUTES}
+    mls = {key: given.pop(key) for key in list(given) if key[0].isupper()}
+    return mastery.Character(name=name, scores=scores, mls=mls, **given)
+
+
+def game(*party, rules=RULES, conditions=()):
+    return Game(Scene(Party.of(party), conditions), rules)
+
+
+def prepare(text, *party, rules=RULES, conditions=(), **options):
+    """The first of the party is the tester."""
+    request = Request(text, party[0].name if party else None, **options)
+    return game(*party, rules=rules, conditions=conditions).prepare(request)
+
+
+def roll(text, dice, *party, choices=None, **options):
+    cup = Dice(dice, seed=0)
+    result = prepare(text, *party, **options).grade(cup.throw(), choices or {})
+    cup.refuse_spare()
+    return result
+
+
+def noted(value, words):
+    return any(words in note for note in value.notes)
