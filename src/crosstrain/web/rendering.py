@@ -1,0 +1,36 @@
+"""The templates. Everything put into one is escaped, so users' text stays text."""
+
+from functools import cache
+from typing import Any
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from crosstrain.core.wording import counted, listed, percent
+
+
+def qr_code(url: str) -> Markup:
+    return Markup(segno.make(url).svg_inline(omitsize=True, light="#fff", border=3, title="QR code of the link"))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {"percent": percent, "listed": listed, "counted": counted, "qr_code": qr_code}
+    return templates
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _templates().get_template(f"{template}.html").render(values)
+
+
+def fragment(template: str, macro: str, /, *arguments: Any) -> str:
+    return str(getattr(_templates().get_template(f"{template}.html").module, macro)(*arguments))

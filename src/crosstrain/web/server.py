@@ -1,0 +1,115 @@
+"""Listening, and stopping."""
+
+import errno
+import ipaddress
+import os
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import ifaddr
+import uvicorn
+
+from crosstrain.campaign import roster
+from crosstrain.campaign.campaign import Campaign
+from crosstrain.core.errors import Refused
+from crosstrain.rulesets import DEFAULT
+from crosstrain.web.app import create_app
+from crosstrain.web.seats import Seats
+from crosstrain.web.site import Site
+
+LOOPBACK = "127.0.0.1"
+SECONDS_TO_STOP = 3
+
+
+class Server(uvicorn.Server):
+    """The table of the campaign at `path`. With none, that of the `demo` rules' sample, or else a lobby."""
+
+    def __init__(
+        self, folder: Path, path: Path | None, *, port: int, lan: bool = False, demo: str | None = None
+    ) -> None:
+        with ExitStack() as held:
+            self._socket = held.enter_context(_listen("" if lan else LOOPBACK, port))
+            port = self._socket.getsockname()[1]
+            self.site = Site(path or Path(), folder, lan_url=f"http://{_lan_address()}:{port}" if lan else None)
+            if path is None:
+                scratch = held.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+                self.site.path, self.site.scratch = (
+                    Path(scratch, "Sample campaign.crosstrain"),
+                    "demo" if demo else "lobby",
+                )
+                roster.start(self.site.path, demo or DEFAULT, demo=bool(demo))
+            with Campaign.open(self.site.path) as campaign:
+                (seat,) = Seats(campaign.store).ensure("gm")
+            self.url = f"http://{LOOPBACK}:{port}"
+            self.gm_url = self.url + seat.link
+            self._app = create_app(self.site)
+            self._held = held.pop_all()
+        # No access log: it would hold the links' tokens.
+        settings = uvicorn.Config(
+            self._app,
+            access_log=False,
+            log_level="error",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=SECONDS_TO_STOP,
+        )
+        super().__init__(settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def greeting(self) -> Iterator[str]:
+        yield {
+            "demo": "A sample campaign is on the table. It is thrown away at the end, unless you keep it on the page.",
+            "lobby": "There is no campaign in this folder yet; the page will start one.",
+            None: f"{self.site.path} is on the table.",
+        }[self.site.scratch]
+        yield f"The GM's link, which is for you alone: {self.gm_url}"
+        if self.site.lan_url:
+            yield f"--lan opens {self.site.lan_url} to this network, unencrypted; a device needs a link to get in."
+        else:
+            yield "Only this computer can reach it. To let phones in, start again with --lan."
+        yield "Ctrl-C stops it."
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        super().run([self._socket])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.feed.close()
+        await super().shutdown(sockets)
+        self._held.close()  # uvicorn goes on to raise the signal again, and SIGTERM leaves no time after that.
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listening = socket.create_server((host, port))
+    except OSError as error:
+        why = (
+            "another program is using it" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
+        )
+        raise Refused(f"Port {port} cannot be opened: {why}.", hint="Choose another with --port N.") from None
+    # Inherited by each connection. asyncio sets it only on sockets that it made, and a reply would wait 40 ms.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+def _lan_address() -> str:
+    """This computer's address as phones would know it: a home network's before a container bridge's or a VPN's."""
+    found = [
+        ipaddress.IPv4Address(ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
+    if not usable:
+        raise Refused("This computer is on no network that phones could join.", hint="Connect it, or leave out --lan.")
+    return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))

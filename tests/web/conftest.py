@@ -1,0 +1,75 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.serving import Table
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
+LAPTOP = {"viewport": {"width": 1280, "height": 860}}
+
+
+@pytest.fixture
+def serve(tmp_path):
+    tables = []
+
+    def start(rules=None, kept=True):
+        tables.append(Table(tmp_path, demo=rules))
+        if rules and kept:
+            tables[-1].sit("gm").did("keep", name="ashford")
+        return tables[-1]
+
+    yield start
+    for table in tables:
+        table.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if (path := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
+        if os.environ.get("CROSSTRAIN_REQUIRE_BROWSER"):
+            pytest.fail("Chromium is not on the PATH.")
+        pytest.skip("Chromium is not on the PATH, so the browser tests are left out.")
+    expect.set_options(timeout=10_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a link on a device of its own. Any error in its script fails the test."""
+    contexts, errors = [], []
+
+    def open_link(link, phone=True, dark=False):
+        contexts.append(chromium.new_context(color_scheme="dark" if dark else "light", **(PHONE if phone else LAPTOP)))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(10_000)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(link)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="session")
+def inspect():
+    """Holds a page to axe and to its screen's width. With CROSSTRAIN_SCREENSHOTS=FOLDER, saves its picture."""
+    axe = Axe()
+
+    def inspect_page(page, name):
+        if folder := os.environ.get("CROSSTRAIN_SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}.png"))
+            page.screenshot(path=Path(folder, f"{name}-whole.png"), full_page=True)
+        faults = [each for each in axe.run(page).response["violations"] if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in faults] == [], name
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+
+    return inspect_page

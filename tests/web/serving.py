@@ -1,0 +1,91 @@
+"""A real server on the loopback, and seats at it."""
+
+import json
+import secrets
+import threading
+from contextlib import contextmanager
+
+import httpx
+
+from crosstrain.campaign.campaign import Campaign
+from crosstrain.web.seats import Seats
+from crosstrain.web.server import Server
+from tests.running import run
+
+
+class Table:
+    def __init__(self, folder, path=None, demo=None):
+        self.folder, self.clients = folder, []
+        self.start(path, demo=demo)
+
+    def start(self, path, port=0, demo=None):
+        self.server = Server(self.folder, path, port=port, demo=demo)
+        self.url, self.site = self.server.url, self.server.site
+        self.thread = threading.Thread(target=self.server.run)
+        self.thread.start()
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+
+    def restart(self, meanwhile):
+        self.stop()
+        meanwhile()
+        self.start(self.site.path, port=httpx.URL(self.url).port)
+
+    def close(self):
+        for client in self.clients:
+            client.close()
+        self.stop()
+
+    def command(self, line):
+        ran = run(f"{line} --campaign '{self.site.path}'")
+        assert ran.status == 0, ran.text
+        return ran
+
+    def link(self, role, *character):
+        with Campaign.open(self.site.path) as campaign:
+            return self.url + Seats(campaign.store).ensure(role, *character)[0].link
+
+    def sit(self, role, *character):
+        return self.follow(self.link(role, *character))
+
+    def follow(self, link):
+        self.clients.append(Client(link))
+        return self.clients[-1]
+
+
+class Client(httpx.Client):
+    """One seat, as its page's script would speak to the server. `received` is every byte that it was sent."""
+
+    def __init__(self, link):
+        super().__init__(trust_env=False, verify=False)
+        self.received = ""
+        self.base_url = httpx.URL(link).join(self.get(link).headers["location"]).join(".")
+        self.headers["Origin"] = link.partition("/join")[0]
+
+    def page(self, name, **query):
+        return self._kept(self.get(name, params=query))
+
+    def do(self, action, /, once=None, **fields):
+        body = {name: value if isinstance(value, list) else [str(value)] for name, value in fields.items()}
+        headers = {"Idempotency-Key": once or secrets.token_hex(8)}
+        return self._kept(self.post(f"do/{action}", json=body, headers=headers))
+
+    def did(self, action, /, **fields):
+        response = self.do(action, **fields)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    @contextmanager
+    def listening(self):
+        with self.stream("GET", "events") as response:
+            yield (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+
+    def latest_id(self):
+        with self.listening() as events:
+            return next(events)["order"][0]
+
+    def _kept(self, response):
+        self.received += response.text
+        return response

@@ -1,0 +1,381 @@
+"""Whole evenings in a real Chromium: the GM on a laptop, and the players on phones."""
+
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.running import run
+
+SETTLE_MS = 500  # A second tap on the same spot within this is taken for a double tap.
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def press(scope, name):
+    target = button(scope, name)
+    target.page.wait_for_timeout(SETTLE_MS)
+    target.click()
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    page.wait_for_load_state()
+
+
+def unfold(scope, words):
+    scope.locator("summary", has_text=words).first.click()
+
+
+def tile(page, name):
+    page.locator(".tile", has_text=name).first.click()
+    expect(page.locator("#preview")).not_to_be_empty()
+
+
+def roll(page, dice):
+    composer = page.locator("#composer")
+    composer.get_by_label("Real dice").fill(dice)
+    press(composer, "Roll")
+    expect(composer).to_be_hidden()
+
+
+def test_an_evening_of_mastery(serve, browse, inspect):
+    table = serve("mastery", kept=False)
+    gm = browse(table.server.gm_url, phone=False)
+    tamsin, nib = browse(table.link("player", "Tamsin Reed")), browse(table.link("player", "Nib Sparrow"), dark=True)
+    inspect(gm, "gm-demo")
+    gm.locator("#keep").get_by_label("Name").fill("Ashford")
+    press(gm, "Keep it")
+    expect(gm.locator("#keep")).to_have_count(0)
+
+    # Two taps make a roll, and everyone sees it.
+    tile(nib, "Stealth")
+    press(nib.locator("#composer"), "Roll")
+    expect(nib.locator("#result")).to_contain_text("Stealth")
+    expect(tamsin.locator("#feed")).to_contain_text("Nib Sparrow · Stealth")
+
+    gm.get_by_label("Condition", exact=True).fill("darkness")
+    gm.get_by_label("Amount").fill("-20")
+    press(gm, "Add condition")
+    expect(tamsin.locator("#status")).to_contain_text("darkness -20")
+
+    # The fletcher is barred, takes the smith as proxy, fails, and calls on Fate.
+    composer = tamsin.locator("#composer")
+    tile(tamsin, "Fletching")
+    press(composer, "Make it an SV test")
+    expect(tamsin.locator("#preview")).to_contain_text("mean SV")
+    unfold(composer, "Secondary Modifier")
+    press(composer.locator("details[open]"), "Metalcraft")
+    expect(tamsin.locator("#preview")).to_contain_text("no mastery of Metalcraft")
+    inspect(tamsin, "player-barred")
+    press(composer, "With Metalcraft by Borin")
+    expect(tamsin.locator("#preview")).to_contain_text("68% to succeed")
+    inspect(tamsin, "player-composer")
+    press(composer, "Save")
+    roll(tamsin, "71")
+    expect(tamsin.locator("#result")).to_contain_text("Marginal Failure")
+    expect(tamsin.locator("#tiles")).to_contain_text("Fletching SV (Metalcraft by Borin)")
+    inspect(tamsin, "player-result")
+    tamsin.locator("#result").get_by_label("Real dice").fill("40")
+    press(tamsin, "Call on Fate")
+    press(tamsin, "Spend the point: +2 levels")
+    expect(tamsin.locator("#result > article > .headline")).to_contain_text("Critical Success")
+    expect(tamsin.locator("#status")).to_contain_text("Fate 1")
+
+    # The GM calls a test, and sees the answers arrive.
+    gm.get_by_label("Test to call").fill("Awareness -10 fog")
+    press(gm, "Call")
+    expect(nib.locator("#calls")).to_contain_text("31% to succeed")
+    inspect(nib, "player-called-dark")
+    nib.locator("#calls").get_by_label("Real dice").fill("30")
+    press(nib, "Roll it")
+    expect(gm.locator(".answer", has_text="Nib Sparrow")).to_contain_text("Critical Success")
+
+    # A contest with a bystander, which is then amended and undone.
+    press(gm, "Roll a test…")
+    gm.locator("#composer").get_by_label("Test", exact=True).fill("Stealth by Nib vs Awareness 55")
+    expect(gm.locator("#preview")).to_contain_text("Nib Sparrow wins")
+    inspect(gm, "gm-composer")
+    roll(gm, "62,31")
+    expect(gm.locator("#result")).to_contain_text("Awareness wins")
+    go(gm, "Amend or undo this")
+    gm.get_by_label("Correct the dice").fill("20")
+    inspect(gm, "gm-entry")
+    press(gm, "Grade it anew")
+    expect(gm.locator("#result")).to_contain_text("Nib Sparrow wins")
+    press(gm, "Undo this entry")
+    expect(nib.locator("#feed")).to_contain_text("Undone")
+
+    # The command line reaches the open pages too.
+    table.command('roll "Difficult Climb" --as Nib --dice 41,9')
+    expect(nib.locator("#status")).to_contain_text("Fatigue 5")
+    go(gm, "Table")
+    inspect(gm, "gm-table")
+    press(gm, "A night")
+    expect(nib.locator("#status")).to_contain_text("Fatigue 0")
+
+    go(tamsin, "Craft")
+    press(tamsin, "With Metalcraft by Borin")
+    expect(tamsin.locator("#craft-odds")).to_contain_text("masterwork")
+    tamsin.locator("#craft").get_by_label("Real dice").fill("41")
+    press(tamsin, "Craft it")
+    expect(tamsin.locator("#result")).to_contain_text("3 diamonds to split")
+    inspect(tamsin, "player-craft")
+    press(tamsin, "3 on speed")
+    expect(tamsin.locator("#result")).to_contain_text(re.compile(r"7\s+hours"))
+
+    go(gm, "Plan")
+    gm.get_by_label("Test to weigh").fill("Fletching SV (Metalcraft)")
+    press(gm, "Who should try?")
+    expect(gm.locator("#answer")).to_contain_text("Metalcraft by Borin")
+    inspect(gm, "gm-who")
+    gm.get_by_label("Tester").select_option("Borin Ashlock")
+    gm.get_by_label("Times").fill("20")
+    press(gm, "The odds")
+    expect(gm.locator("#answer svg").first).to_be_visible()
+    inspect(gm, "gm-odds")
+
+    go(gm, "Wrap up")
+    press(gm, "Flag for Tamsin Reed")
+    gm.get_by_label("Real dice").fill("99")
+    inspect(gm, "gm-evening")
+    press(gm, "Roll for development")
+    expect(gm.locator(".recap")).to_contain_text("rises to 79")
+    go(nib, "Log")
+    inspect(nib, "player-log-dark")
+    assert table.command("sheet --as Tamsin --json").json["skills"]["Fletching"] == 79
+
+
+def test_an_evening_of_fields(serve, browse, inspect):
+    table = serve("fields")
+    gm = browse(table.server.gm_url, phone=False, dark=True)
+    dagna, pell = (
+        browse(table.link("player", "Dagna Flint")),
+        browse(table.link("player", "Pell Underbough"), dark=True),
+    )
+
+    # A skill alone is not rolled: the Guide's usual scores are offered.
+    tile(dagna, "Weaponsmith")
+    press(dagna.locator("#composer"), "With Wisdom")
+    expect(dagna.locator("#preview")).to_contain_text("85% to succeed")
+    unfold(dagna.locator("#composer"), "Difficulty")
+    press(dagna.locator("#composer"), "Very Difficult -2")
+    expect(dagna.locator("#preview")).to_contain_text("75% to succeed")
+    roll(dagna, "18")
+    expect(dagna.locator("#result")).to_contain_text("3 short")
+    inspect(dagna, "player-bid")
+    press(dagna, "Bid")
+    expect(dagna.locator("#result")).to_contain_text("Specific Success")
+    expect(dagna.locator("#status")).to_contain_text("Mojo 6")
+
+    # A called roll whose target is secret, with a suggested skill.
+    gm.get_by_label("Test to call").fill("Perception very difficult")
+    gm.get_by_label("They learn only the verdict").check()
+    press(gm, "Call")
+    unfold(pell, "Suggest a skill")
+    press(pell.locator("#calls"), "Tracking")
+    expect(button(gm, "Allow Tracking")).to_be_visible()
+    inspect(gm, "guide-table-dark")
+    press(gm, "Allow Tracking")
+    expect(pell.locator("#calls")).to_contain_text("Tracking: allowed")
+    pell.locator("#calls").get_by_label("Real dice").fill("9")
+    press(pell, "Roll it")
+    expect(pell.locator("#result")).to_contain_text("Failure")
+    assert "Perception very" not in pell.content()
+    inspect(pell, "player-verdict-dark")
+    pell.get_by_label("Mojo (6 held)").fill("5")
+    press(pell, "Bid")
+    expect(pell.locator("#result")).to_contain_text("Specific Success")
+
+    # For a skill that no field lists, the character's fields are offered.
+    press(pell, "Type a test…")
+    pell.locator("#composer").get_by_label("Test", exact=True).fill("Wis")
+    press(pell.locator("#completions"), "Wisdom")
+    pell.locator("#composer").get_by_label("Test", exact=True).fill("Wisdom (Fire Building)")
+    press(pell.locator("#preview"), "Survival Craft")
+    expect(pell.locator("#preview")).to_contain_text("55% to succeed")
+    roll(pell, "11")
+    expect(pell.locator("#result")).to_contain_text("General Success")
+
+    tile(pell, "Haggling")
+    press(pell.locator("#composer"), "Roll: With Charisma")
+    expect(pell.locator("#result")).to_contain_text("Charisma (Haggling)")
+
+    go(dagna, "Advance")
+    inspect(dagna, "player-advance")
+    press(dagna.locator("form", has_text="War Craft +2"), re.compile("Raise to"))
+    expect(dagna.locator(".picks")).to_contain_text("0 mojo")
+
+    go(gm, "Wrap up")
+    gm.get_by_label("Experience").fill("950")
+    press(gm, "Award")
+    inspect(gm, "guide-evening-dark")
+    press(gm, "Grant it as Warrior")
+    expect(dagna.locator(".picks")).to_contain_text("12 mojo")
+    go(dagna, "Sheet")
+    inspect(dagna, "player-sheet-d20")
+
+
+def test_a_newcomer_builds_toromeen_and_is_accepted(serve, browse, inspect):
+    table = serve()
+    gm = browse(table.server.gm_url, phone=False)
+    inspect(gm, "gm-start")
+    gm.get_by_label("Name").fill("Highland")
+    gm.get_by_label("Fields (d20)").check()
+    press(gm, "Start")
+    go(gm, "Invite new players")
+    expect(gm.locator("#link")).to_contain_text("serve --lan")
+    expect(gm.locator(".qr")).to_have_count(0)
+    inspect(gm, "gm-link")
+    phone = browse(table.url + gm.get_by_role("link", name="Open it here").get_attribute("href"))
+    go(gm, "People")
+
+    typed = {"Name": "Toromeen", "Age": "151", "Charisma": "8", "Intelligence": "12", "Wisdom": "15", "Endurance": "15"}
+    typed |= {
+        "Strength": "18",
+        "Culture": "Dwarven",
+        "Language": "Dwarven Language",
+        "Etiquette": "Mountain Dwarf Etiquette",
+    }
+    phone.get_by_label("Species").select_option("Dwarf")
+    for label, value in typed.items():
+        phone.get_by_role("spinbutton" if value.isdigit() else "textbox", name=label, exact=True).fill(value)
+    expect(phone.locator("#draft-fields")).to_contain_text("Mountain Dwarf Etiquette, free")
+    phone.get_by_label("Borrow").select_option("Engineering Science")
+    expect(phone.locator("summary", has_text="Engineering Science")).to_contain_text("1 pick, borrowed")
+    inspect(phone, "player-builder")
+
+    left = 10
+
+    def spent():
+        nonlocal left
+        left -= 1
+        expect(phone.locator("#picks-left")).to_contain_text(re.compile(f"{left} picks? left"))
+
+    def add(field, skill, listed=False, people=None):
+        held = phone.get_by_role("group", name=field, exact=True).and_(phone.locator(".held"))
+        place = held.locator("details") if held.count() else phone.locator("details[name=open]", has_text=field).first
+        if place.get_attribute("open") is None:
+            place.locator("summary").click()
+        if people:
+            place.get_by_label("Whose culture").fill(people)
+        if not listed:
+            place.get_by_label("Another skill").fill(skill)
+        button(place, skill if listed else "Add").click()
+        spent()
+
+    def raise_(field):
+        button(phone.locator(".held", has_text=field), re.compile(r"\+1")).click()
+        spent()
+
+    add("Another culture", "Anglish", people="Highland")
+    add("Engineering Science", "Defenses")
+    raise_("Engineering Science")
+    add("Food Craft", "Brewing", listed=True)
+    add("Metal Craft", "Blacksmithing", listed=True)
+    add("Survival Craft", "Mountaineering")
+    add("War Craft", "Armorer", listed=True)
+    add("War Craft", "Weaponsmith", listed=True)
+    add("War Craft", "War Lore")
+    raise_("War Craft")
+    button(phone.locator(".held", has_text="Food Craft"), re.compile(r"\+1")).click()
+    expect(phone.get_by_role("alert")).to_contain_text("costs 1 pick, with 0 picks left")
+    inspect(phone, "player-built")
+    press(phone, "Send to the Guide")
+    expect(phone.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
+    inspect(phone, "player-waiting")
+
+    expect(button(gm, "Accept")).to_be_visible()
+    inspect(gm, "gm-people")
+    press(gm, "Accept")
+    expect(phone.locator(".tile", has_text="Defenses")).to_be_visible()
+    table.command(f"export '{table.folder}'")
+    sheet = table.folder / "Toromeen.toml"
+    assert run(["check", str(sheet), "--json"]).json["picks"] == {"total": 10, "spent": 10, "left": 0}
+    assert tomllib.loads(sheet.read_text())["fields"]["War Craft"]["bonus"] == 2
+
+
+def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_once(serve, browse, inspect):
+    table = serve("mastery")
+    page = browse(table.link("invitation"), phone=False)
+    inspect(page, "player-enter")
+    keys = page.keyboard
+    for typed in ("Mara Tull", "Fletching 62, Climbing 40"):
+        keys.press("Tab")
+        keys.type(typed)
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        keys.press(key)
+    expect(page.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
+    table.sit("gm").did("accept", seat=page.url.split("/")[-2])
+
+    button(page, "Type a test…").press("Enter")
+    keys.type("Difficult Climb")
+    page.get_by_label("Endurance score").fill("13")
+    keys.press("Enter")
+    expect(page.locator("#preview")).to_contain_text("Endurance SR: 60%")
+    page.wait_for_timeout(SETTLE_MS)
+    page.locator("#composer").get_by_label("Test", exact=True).press("Enter")
+    expect(page.locator("#result")).to_contain_text("Endurance SR: rolled")
+    expect(page.locator("#result")).to_be_focused()
+
+
+def test_files_dropped_on_the_page_are_imported(serve, browse):
+    gm = browse(serve("mastery").server.gm_url, phone=False)
+    go(gm, "People")
+    dropped = gm.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'party.csv')); return d }",
+        "Name;Fletching\nSøren <b>Vik</b>;62\n",
+    )
+    gm.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    expect(gm.locator(".roster")).to_contain_text("Søren <b>Vik</b>")
+
+
+def test_a_double_tap_rolls_once(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    tile(page, "Stealth")
+    page.wait_for_timeout(SETTLE_MS)
+    button(page.locator("#composer"), "Roll").click(click_count=2, delay=30)
+    expect(page.locator("#result")).to_contain_text("Stealth")
+    assert len(table.command("log --kind roll --json").json["entries"]) == 1
+
+
+def test_a_page_catches_up_after_the_server_restarts(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    table.command("roll Stealth --as Nib")
+    expect(page.locator("#feed .card")).to_have_count(2)
+    table.restart(meanwhile=lambda: table.command("roll Guile --as Nib"))
+    expect(page.locator("#result")).to_contain_text("Guile")
+    expect(page.locator("#feed .title")).to_have_text(["Nib Sparrow · Guile", "Nib Sparrow · Stealth"])
+
+
+def test_two_people_editing_one_sheet_both_keep_their_change(serve, browse, inspect):
+    table = serve("mastery")
+    player, gm = browse(table.link("player", "Nib Sparrow")), browse(table.server.gm_url, phone=False)
+    go(player, "Sheet")
+    gm.get_by_role("link", name="Nib Sparrow", exact=True).click()
+    inspect(gm, "gm-sheet")
+    inspect(player, "player-sheet")
+    for page, skill, ml in ((player, "Guile", "70"), (gm, "Stealth", "90")):
+        unfold(page, "Or use the form")
+        page.get_by_label(skill, exact=True).fill(ml)
+    for page, skill in ((gm, "Stealth"), (player, "Guile")):
+        press(page, "Write it")
+        expect(page.locator("#say")).to_contain_text(skill)
+    skills = table.command("sheet --as Nib --json").json["skills"]
+    assert (skills["Guile"], skills["Stealth"]) == (70, 90)
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_a_long_sheet_prints_on_one_page(serve, browse, paper):
+    table = serve("mastery")
+    names = [skill["name"] for skill in table.command("list skills --json").json["skills"]]
+    for half in (names[:35], names[35:70]):
+        table.command(f"set --as Nib '{', '.join(f'{name} 50' for name in half)}'")
+    page = browse(table.link("player", "Nib Sparrow"), phone=False)
+    go(page, "Sheet")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

@@ -1,0 +1,107 @@
+"""What players must not learn, checked on the bytes that they are sent."""
+
+import re
+
+import pytest
+
+from crosstrain.web.pages import PAGES
+
+
+@pytest.fixture
+def table(serve):
+    table = serve("mastery")
+    table.command("add Morwen 'Stealth 83, Metalcraft 97, Poisoning 60' --npc")
+    return table
+
+
+def everything(player):
+    with player.listening() as events:
+        first = next(events)
+    pages = [player.page(name).text for name in PAGES]
+    return [first, *pages, *(player.page("entry", id=id).text for id in first["order"])]
+
+
+def test_a_secret_roll_changes_no_byte_and_sends_no_event(table):
+    player = table.sit("player", "Nib Sparrow")
+    for _ in range(30):
+        table.command("roll Guile --as Tamsin")
+    before = everything(player)
+    with player.listening() as events, table.sit("gm").listening() as gms_events:
+        next(events), next(gms_events)
+        for line in (
+            "roll Awareness --as Nib --secret",
+            "roll Stealth --as Morwen",
+            "undo",
+            "condition add curse -5 --on Law --secret",
+        ):
+            table.command(line)
+            next(gms_events)
+        assert everything(player) == before
+        table.command("roll Guile --as Borin")
+        (card,) = next(events)["cards"].values()
+    assert "Borin Ashlock · Guile" in card
+
+
+def test_a_secret_entry_cannot_be_opened_even_by_its_id(table):
+    table.command("roll Awareness --as Nib --secret")
+    secret, player = table.sit("gm").latest_id(), table.sit("player", "Nib Sparrow")
+    assert player.page("entry", id=secret).text == player.page("entry", id="0" * 16).text
+    assert player.do("fate", entry=secret).json() == player.do("fate", entry="0" * 16).json()
+
+
+def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
+    player = table.sit("player", "Nib Sparrow")
+    before = player.did("preview", test="Stealth")
+    table.command("condition add curse -33 --secret")
+    assert player.did("preview", test="Stealth") == before
+    assert player.did("roll", test="Stealth", dice="61") == {}
+    player.did("fate", entry=player.latest_id(), dice="99")
+    player.received = ""
+    sent = str(everything(player))
+    assert "Failure" in sent
+    assert not re.search(r"curse|-33|EML|rolled 61|46%", sent)
+
+
+def test_a_non_player_character_is_hidden_from_completion_offers_and_errors(table):
+    player = table.sit("player", "Tamsin Reed")
+    table.command("condition add gout -5 --as Morwen")
+    table.command("roll 'Awareness by Tamsin vs Stealth by Morwen -7 limp' --dice 41,42")
+    assert "Borin" in str(player.did("preview", test="Fletching (Metalcraft)"))
+    for test in ("Fletching (Metalcraft by M", "Fletching (Metalcraft by Morwenn)", "Pois", "Poisonin", "Metalcraft"):
+        player.did("preview", test=test)
+        player.do("roll", test=test)
+    player.do("roll", test="Stealth", assist="Mor")
+    player.did("weigh", article="Arrows")
+    player.do("craft", article="Arrows")
+    sent = player.received + str(everything(player))
+    assert "The opponent wins" in sent or "A tie" in sent
+    assert not re.search(r"Morwen(?!n)|Poisoning|gout|limp|ML 97", sent)
+
+
+def test_a_private_roll_is_seen_by_its_roller_alone(table):
+    table.command("roll 'Guile +5 forgery' --as Nib --visibility private")
+    assert "forgery" in str(everything(table.sit("player", "Nib Sparrow")))
+    assert "forgery" not in str(everything(table.sit("player", "Tamsin Reed")))
+
+
+def test_a_roll_amended_to_secret_leaves_the_open_page(table):
+    table.command("roll Guile --as Nib")
+    with table.sit("player", "Nib Sparrow").listening() as events:
+        roll, *earlier = next(events)["order"]
+        table.command("amend --visibility secret")
+        update = next(events)
+    assert (update["order"], update["cards"]) == (earlier, {})
+    assert roll not in str(update)
+
+
+def test_a_verdict_lets_its_player_bid_and_shows_no_target_shortfall_or_odds(serve):
+    table = serve("fields")
+    gm, player = table.sit("gm"), table.sit("player", "Dagna Flint")
+    gm.did("call", test="Strength nearly impossible -1 wedged", who="Dagna Flint", verdict="yes")
+    call = re.search(r'name="call" value="(\w+)"', player.page("table").text)[1]
+    assert player.did("answer", call=call, dice="13") == {}
+    assert 'name="bid" type="number" value=""' in player.page("table").text
+    assert player.did("bid", entry=player.latest_id(), bid=7) == {"say": "The bid wins, for 5 mojo."}
+    sent = player.received + str(everything(player))
+    assert "Mojo 4" in sent
+    assert not re.search(r"(?i)impossible|wedged|target ·|5 short<|% to succeed|% chance|rolled 13", sent)
