@@ -4,13 +4,15 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, islice, repeat
 from math import gcd
 from operator import add, mul
 
 from crosstrain.core.errors import Malformed
 
 WIDEST = 1_000_000
+LARGEST_SUM = 50_000_000  # Bytes of counts.
+MOST_SUMMED = 1000
 
 
 class Distribution(Mapping[int, int]):
@@ -52,6 +54,11 @@ class Distribution(Mapping[int, int]):
 
     def __len__(self) -> int:
         return len(self._counts) - self._counts.count(0)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Distribution):  # The same answer as any mapping gives, without building two dicts.
+            return (self._lowest, self._counts) == (other._lowest, other._counts)
+        return super().__eq__(other)
 
     def __hash__(self) -> int:
         return hash((self._lowest, self._counts))
@@ -105,38 +112,56 @@ class Distribution(Mapping[int, int]):
         return self._dense(low._lowest, counts)
 
     def times(self, number: int) -> "Distribution":
-        """The sum of `number` independent results, by J. C. P. Miller's recurrence for a polynomial's power."""
+        """The sum of `number` independent results. Of none, it is 0."""
         if number < 0:
             raise Malformed("A result cannot be summed fewer than 0 times.")
-        width = (len(self._counts) - 1) * number
-        _refuse_width(width)
-        first = self._counts[0]
-        terms = [(step, step * (number + 1), count) for step, count in enumerate(self._counts) if step and count]
-        power = [first**number]
-        for k in range(1, width + 1):
-            ways = 0
-            for step, reach, count in terms:
-                if step > k:
-                    break
-                ways += (reach - k) * count * power[k - step]
-            power.append(ways // (k * first))
-        return self._dense(self._lowest * number, power)
+        _refuse_sum({self: number})
+        return self._dense(self._lowest * number, _power(self._counts, number))
 
 
 def total(distributions: Iterable[Distribution]) -> Distribution:
     """The sum of independent results, which may all differ. Of none, it is 0."""
-    result = Distribution({0: 1})
-    for distribution, number in Counter(distributions).items():
-        result += distribution.in_lowest_terms().times(number)
-    return result
+    numbers = Counter(distribution.in_lowest_terms() for distribution in islice(distributions, MOST_SUMMED + 1))
+    if numbers.total() > MOST_SUMMED:
+        raise Malformed(f"A total is limited to {MOST_SUMMED:,} results.")
+    _refuse_sum(numbers)
+    return sum((each.times(number) for each, number in numbers.items()), start=Distribution({0: 1}))
+
+
+def _power(counts: Sequence[int], exponent: int) -> list[int]:
+    """A polynomial's power, by J. C. P. Miller's recurrence: each count follows from the few before it.
+
+    With a for `counts` and n for `exponent`, k a[0] power[k] is the sum of ((n + 1) j - k) a[j] power[k - j].
+    """
+    terms = [(j, (exponent + 1) * j, count) for j, count in enumerate(counts) if j and count]
+    power = [counts[0] ** exponent]
+    for k in range(1, (len(counts) - 1) * exponent + 1):
+        ways = 0
+        for j, weight, count in terms:
+            if j > k:
+                break
+            ways += (weight - k) * count * power[k - j]
+        power.append(ways // (k * counts[0]))
+    return power
 
 
 def _convolved(first: Sequence[int], second: Sequence[int]) -> list[int]:
+    """A product of polynomials. Python loops over the shorter, and `map` over the longer."""
     long, short = (first, second) if len(first) >= len(second) else (second, first)
-    width = len(short)
-    padding = [0] * (width - 1)
-    padded, backwards = [*padding, *long, *padding], short[::-1]
-    return [sum(map(mul, backwards, padded[at : at + width])) for at in range(len(long) + width - 1)]
+    product = [*map(mul, long, repeat(short[0])), *repeat(0, len(short) - 1)]
+    for shift, count in enumerate(short[1:], 1):
+        if count:
+            product[shift : shift + len(long)] = map(add, product[shift:], map(mul, long, repeat(count)))
+    return product
+
+
+def _refuse_sum(numbers: Mapping[Distribution, int]) -> None:
+    """Counts grow longer as well as more numerous, so the size of a sum is worked out before the sum is."""
+    width = sum((each.highest - each.lowest) * number for each, number in numbers.items())
+    _refuse_width(width)
+    bits = sum((each.denominator - 1).bit_length() * number for each, number in numbers.items())
+    if (width + 1) * bits > 8 * LARGEST_SUM:
+        raise Malformed(f"A sum is limited to {LARGEST_SUM // 1_000_000} MB of counts, and this would take more.")
 
 
 def _refuse_width(width: int) -> None:

@@ -57,13 +57,17 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     def repeated(self, times: int | None = None, reach: int | None = None) -> Self:
         """These odds over `times` tests. `reach` alone asks how many tries that total takes."""
-        if times is None and reach is None:
-            return self
-        series = Series(self.total, self.tiring())
-        if times is None and reach is not None:
-            return replace(self, goal=reach, reach=self.total.at_least(reach), tries=series.tries(reach))
-        assert times is not None
-        total = series.total(times)
+        if times is not None:
+            return self._totalled(times, reach)
+        if reach is not None:
+            return replace(self, goal=reach, reach=self.total.at_least(reach), tries=self._series().tries(reach))
+        return self
+
+    def _series(self) -> "Series":
+        return Series(self.total, self.tiring())
+
+    def _totalled(self, times: int, reach: int | None) -> Self:
+        total = self._series().total(times)
         return replace(
             self,
             total=total,
@@ -96,7 +100,7 @@ class Odds(Struct, frozen=True, kw_only=True):
         )
 
     def _explain_tries(self, tries: Mapping[int, int | None]) -> Explanation:
-        most = Series(self.total, self.tiring()).most_times
+        most = self._series().most_times
         return Explanation(
             headline=f"Tries needed to reach {self.goal} {self.counting}",
             lines=tuple(
@@ -112,13 +116,14 @@ class Series:
     def __init__(self, one: Distribution, tiring: Tiring | None) -> None:
         self.one = one.in_lowest_terms()
         self.tiring = cache(tiring) if tiring else None
+        # The work grows with the span of the total, so a test with widely spread SVs is allowed fewer times.
         times, totals = (MOST_TIRING_TIMES, MOST_TIRING_TOTALS) if tiring else (MOST_TIMES, MOST_TOTALS)
         self.most_times = min(times, max(1, totals // max(1, one.highest - one.lowest)))
 
     def total(self, times: int) -> Distribution:
         if not 1 <= times <= self.most_times:
             what = "this task, which tires" if self.tiring else "this test"
-            raise Malformed(f"times is limited to between 1 and {self.most_times:,} for {what}.")
+            raise Malformed(f"The number of times is limited to between 1 and {self.most_times:,} for {what}.")
         if self.tiring is None:
             return self.one.times(times)
         return reduce(or_, next(islice(_by_fatigue(self.tiring), times - 1, None)))
@@ -127,7 +132,8 @@ class Series:
         """The fewest tests that reach `goal` with each confidence, or None if that is past the limit."""
         chance = self._chance_by_try(goal)
         numbers = range(1, self.most_times + 1)
-        found = {c: bisect_left(numbers, Fraction(c, 100), key=chance) + 1 for c in CONFIDENCES}
+        # No test adds less than 0, so the chance never falls from one try to the next.
+        found = {each: bisect_left(numbers, Fraction(each, 100), key=chance) + 1 for each in CONFIDENCES}
         return {confidence: number if number in numbers else None for confidence, number in found.items()}
 
     def _chance_by_try(self, goal: int) -> Callable[[int], Fraction]:
