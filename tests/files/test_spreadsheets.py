@@ -27,6 +27,7 @@ SAME = {
     "the header again": CLEAN.replace("Søren", "Name,Fletching,Law\nSøren"),
     "a total row": CLEAN + "Total,62,40\n",
     "a footnote": CLEAN + "\nLast changed in spring\n",
+    "a Markdown fence": f"```csv\n{CLEAN}```\n",
     "across": "Skill,Mara,Søren\nFletching,62,\nLaw,-,40\n",
     "across, with asides": "Skill,Group,Mara,Søren,Total\nPlayer,,Jo,Al,\nFletching,craft,62,,62\nLaw,lore,,40,40\n",
 }
@@ -96,6 +97,10 @@ def test_a_table_with_no_known_skill_is_read_only_when_asked_for():
     content = "Name,Price\nRope,4\n"
     assert not loaded("prices.csv", content, asked=False).found
     assert mls("prices.csv", content) == {"Rope": {"Price": 4}}
+
+
+def test_prose_is_passed_over_whatever_its_quotation_marks():
+    assert len(loaded("diary.txt", '"Onward, she said.\n', asked=False).skipped) == 1
 
 
 def test_a_file_with_no_header_says_which_headings_it_needs():

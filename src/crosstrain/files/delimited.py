@@ -17,10 +17,12 @@ END = "\x1a"  # A line of our own after the last, which only an unclosed quotati
 
 def read(source: Source, rulesets: RuleSets) -> Reading:
     text = source.text()
-    return read_grid(_rows(text, _separator(text)), source, rulesets.mastery.rulebook)
+    # Text with no header is not parsed at all, so a stray quotation mark in some other note is no fault.
+    rows = _rows(text, separator) if (separator := _separator(text)) else ()
+    return read_grid(rows, source, rulesets.mastery.rulebook)
 
 
-def _separator(text: str) -> str:
+def _separator(text: str) -> str | None:
     """Whichever splits out the widest header. csv.Sniffer is misled by a title row."""
 
     def width(separator: str) -> int:
@@ -29,7 +31,7 @@ def _separator(text: str) -> str:
         return max((len(cells) for cells in lines if is_header(cells)), default=0)
 
     head = text.lstrip().split("\n", HEAD_LINES)[:HEAD_LINES]
-    return max(SEPARATORS, key=width)
+    return max(filter(width, SEPARATORS), key=width, default=None)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

@@ -92,11 +92,11 @@ def _tidied(cells: Sequence[str]) -> list[str]:
 
 
 def _without_footnotes(rows: list[Row]) -> tuple[list[Row], list[str]]:
-    """The rows under the header. A lone cell below an empty row is a note, and no character or skill."""
+    """The rows under the header. A lone cell is no character or skill if it is below an empty row, or a ruled line."""
     body, remarks = [], []
     for (above, _), (number, cells) in pairwise(rows):
         filled = [cell for cell in cells if cell]
-        if len(filled) == 1 and number > above + 1:
+        if len(filled) == 1 and (number > above + 1 or not any(map(str.isalnum, filled[0]))):
             remarks.append(f'"{filled[0][:40]}" stands alone in row {number}, and is left out.')
         else:
             body.append((number, cells))
