@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby, islice
@@ -21,6 +22,10 @@ FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def seen(entries: Iterable[Entry], viewer: Viewer) -> Iterator[tuple[Entry, View]]:
+    """Those that the viewer may see, each with its view."""
+    if viewer == ALL_PLAYERS:
+        # A handout leaves out what was taken back: often it is a secret that was first entered in the open.
+        entries = (entry for entry in entries if entry.stands)
     return ((entry, shown) for entry in entries if (shown := view(entry, viewer)))
 
 
@@ -28,15 +33,10 @@ def read(
     campaign: Campaign, viewer: Viewer, who: str | None = None, last: int | None = None, kinds: tuple[str, ...] = ()
 ) -> Iterator[tuple[Entry, View]]:
     """Oldest first. `last` counts only what is shown."""
-    log = campaign.log
-    entries = (
-        log.oldest_first(who, kinds=kinds) if last is None else log.newest_first(who, kinds=kinds, secrets=viewer.gm)
-    )
-    if viewer == ALL_PLAYERS:
-        # A handout leaves out what was taken back: often it is a secret that was first entered in the open.
-        entries = (entry for entry in entries if entry.stands)
-    shown = seen(entries, viewer)
-    return shown if last is None else reversed(list(islice(shown, last)))
+    if last is None:
+        return seen(campaign.log.oldest_first(who, kinds=kinds), viewer)
+    newest = seen(campaign.log.newest_first(who, kinds=kinds, secrets=viewer.gm), viewer)
+    return reversed(list(islice(newest, min(last, sys.maxsize))))
 
 
 def marks(shown: View) -> list[str]:

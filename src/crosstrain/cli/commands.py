@@ -97,13 +97,11 @@ def dispatch(arguments: list[str]) -> int:
         status = crosstrain.main(
             arguments, "crosstrain", standalone_mode=False, windows_expand_args=False, obj=arguments
         )
-    except click.exceptions.NoArgsIsHelpError as error:
-        terminal.write(error.ctx.get_help())
-        return 0
     except click.UsageError as error:
         hint = f"See: {error.ctx.command_path} --help" if error.ctx else ""
         return framework.fail(Malformed(error.format_message(), hint=hint), Sources(json="--json" in arguments))
     except click.Abort:
+        terminal.write("", stderr=True)  # Ends the line of a prompt that was broken off.
         raise KeyboardInterrupt from None
     except terminal.Unwritable as error:
         return framework.fail_to_write(error)

@@ -1,5 +1,6 @@
 """Shell completion of the names of characters, skills and conditions."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -8,6 +9,8 @@ import click
 from crosstrain.cli.sources import Sources
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.core.names import beginning
+
+LEADS_TO_NAME = re.compile(r".*(?:[(,]| vs | or )\s*")
 
 
 def characters(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -18,10 +21,14 @@ def characters(context: click.Context, _: click.Parameter, typed: str) -> list[s
 
 
 def skills(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """Inside a quoted test, the name that is being typed: `Fletching (Met`."""
+    before = LEADS_TO_NAME.match(typed)
+    lead = before[0] if before else ""
     with suppress(CrosstrainError):
         sources = _sources(context, context.params.get("as_"))
         tester = sources.game.party[sources.who] if sources.who else None
-        return _fitting(typed, sources.game.ruleset(tester).vocabulary(sources.game.scene, tester).names)
+        vocabulary = sources.game.ruleset(tester).vocabulary(sources.game.scene, tester)
+        return [lead + name for name in _fitting(typed.removeprefix(lead), vocabulary.names)]
     return []
 
 

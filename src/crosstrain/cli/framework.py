@@ -29,9 +29,15 @@ class WithExample(click.Command):
         # Never wrapped, so that it can be copied.
         formatter.write(f"\nExample:\n  crosstrain {self.epilog}\n")
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with terminal.writing():  # This is where click writes the help and the version.
+            return super().parse_args(ctx, args)
+
 
 class Group(WithExample, click.Group):
-    pass
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command it shows its help, which click would count as a mistake."""
+        return super().parse_args(ctx, args if args or ctx.resilient_parsing else ["--help"])
 
 
 class Command(WithExample):

@@ -20,7 +20,7 @@ MARGIN = len("12345  23:59  ")
 
 
 @cli.command("log --format markdown > recap.md", "as campaign")
-@click.option("--last", type=click.IntRange(0, 10**9), metavar="N", help="Only the latest N entries.")
+@click.option("--last", type=click.IntRange(min=0), metavar="N", help="Only the latest N entries.")
 @click.option(
     "--kind",
     "kinds",

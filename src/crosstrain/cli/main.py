@@ -10,7 +10,7 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> None:
     """Ends quietly on Ctrl-C or a closed pipe."""
     try:
-        # Imported here because loading takes most of a command's time, and so meets most interruptions.
+        # Imported here so that an interruption while it loads is as quiet as any other.
         from crosstrain.cli.commands import dispatch
 
         status = dispatch(list(sys.argv[1:] if arguments is None else arguments))

@@ -61,7 +61,7 @@ def printable(text: str) -> str:
 def write(*rows: str, stderr: bool = False) -> None:
     """Rows with click's styles in them, which are dropped where there is no colour."""
     if stream := sys.stderr if stderr else sys.stdout:
-        with _writing():
+        with writing():
             click.echo("\n".join(rows), stream, color=_has_colour(stream))
 
 
@@ -79,14 +79,14 @@ def write_document(lines: Iterable[str]) -> None:
     """Text that is meant for a file, and so is UTF-8 unless it is going to a console."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors="nearest")
-    with _writing():
+    with writing():
         for line in lines:
             print(printable(line))
         print(end="", flush=True)
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def writing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
