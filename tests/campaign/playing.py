@@ -1,0 +1,102 @@
+"""Small campaigns to test with, and short ways to play them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from crosstrain.campaign.campaign import Campaign
+from tests.running import run
+
+FILE = Path("vale.crosstrain")
+
+D100 = {
+    "Mara": """
+        name = "Mara Tull"
+        rules = "mastery"
+        attributes = { Agility = 12, Aura = 12, Dexterity = 14, Endurance = 10, Perception = 12, Will = 10 }
+        skills = { Awareness = 50, Climbing = 60, Fletching = 70, Stealth = 60 }
+        fate = { general = 2 }
+    """,
+    "Odo": """
+        name = "Odo"
+        rules = "mastery"
+        attributes = { Aura = 10, Dexterity = 10, Endurance = 14 }
+        skills = { Awareness = 40, Climbing = 40, Metalcraft = 70, Stealth = 30 }
+        fate = { general = 1 }
+    """,
+    "Grendel": """
+        name = "Grendel"
+        rules = "mastery"
+        npc = true
+        attributes = { Aura = 10, Endurance = 10 }
+        skills = { Awareness = 57, Climbing = 57, Metalcraft = 87 }
+        fate = { general = 1 }
+    """,
+}
+
+_D20_SHEET = """
+    rules = "fields"
+    archetype = "Warrior"
+    age = 25
+    mojo = 12
+    abilities = { Charisma = 8, Intelligence = 10, Wisdom = 15, Endurance = 12, Agility = 9, Strength = 14 }
+    native = { culture = "Hill Culture", language = "Hillish", etiquette = "Clan Etiquette" }
+    [fields]
+    "Hill Culture" = { bonus = 2, skills = ["Hillish", "Clan Etiquette"] }
+    "War Craft" = { bonus = 2, skills = ["Weaponsmith"] }
+    "Food Craft" = { bonus = 1, skills = ["Brewing"] }
+"""
+D20 = {
+    "Hale": f'name = "Hale"{_D20_SHEET}',
+    "Ysolde": f'name = "Ysolde"{_D20_SHEET}',
+    "Grendel": f'name = "Grendel"\nnpc = true{_D20_SHEET}',
+}
+
+_STARTED = {}
+
+
+def start(rules):
+    """A campaign in this folder, whose entry 1 is the import of two player characters and Grendel."""
+    Path("party").mkdir()
+    for name, sheet in (D100 if rules == "mastery" else D20).items():
+        Path("party", f"{name}.toml").write_text(sheet, encoding="utf-8")
+    if rules not in _STARTED:
+        play(f"init vale --rules {rules}", "import party")
+        _STARTED[rules] = FILE.read_bytes()
+    FILE.write_bytes(_STARTED[rules])
+
+
+def play(*commands):
+    """Each must succeed. Gives the JSON of the last."""
+    for command in commands:
+        ran = run(f"{command} --json")
+        assert ran.status == 0, ran.text
+    return ran.json
+
+
+def failure(command, kind="refused"):
+    """The message of a command that must fail, and leave the campaign as it was."""
+    before = FILE.read_bytes()
+    ran = run(f"{command} --json")
+    assert (ran.status, ran.json["error"]["kind"]) == (1 if kind in ("refused", "barred") else 2, kind), ran.text
+    assert FILE.read_bytes() == before
+    return ran.json["error"]["message"]
+
+
+def sheet(who):
+    return play(f"sheet --as {who}")
+
+
+def entries():
+    return play("log")["entries"]
+
+
+def opened():
+    return Campaign.open(FILE)
+
+
+def spawn(code):
+    """A real process, in which `main` is the command line."""
+    program = f"from crosstrain.cli.main import main\n{code}"
+    pipe = subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-c", program], stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8")

@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import pytest
+
+from tests.campaign.playing import failure, play
+
+
+def emls(*tests):
+    return [play(f"odds {test}")["eml"] for test in tests]
+
+
+def test_a_condition_is_a_named_modifier_on_every_test_even_a_bystanders(d100):
+    rolled = play("condition add darkness -20", "roll Stealth 50")
+    assert [(each["source"], each["amount"]) for each in rolled["modifiers"]] == [("darkness", -20)]
+    assert play("roll Stealth 50 --without dark")["eml"] == 50
+    assert play("condition remove dark", "roll Stealth 50")["eml"] == 50
+
+
+def test_a_condition_can_be_for_one_character_and_on_some_tests(d100):
+    play("condition add sprain -10 --as Mara --on Climbing,Stealth")
+    assert emls("Climbing --as Mara", "Stealth --as Mara", "Awareness --as Mara", "Climbing --as Odo") == [
+        50,
+        50,
+        50,
+        40,
+    ]
+
+
+def test_a_proxys_own_condition_does_not_matter(d100):
+    play("condition add hangover -30 --as Odo")
+    assert emls("'Fletching (Metalcraft by Odo)' --as Mara") == [80]
+
+
+def test_a_condition_bears_on_d20_rolls_too(d20):
+    assert play("condition add wounded -2 --as Hale", "roll Strength --as Hale")["steps"][0]["target"] == 12
+
+
+@pytest.mark.parametrize("typed", ["thick fog -20", "-20 thick fog", "'thick fog' −20", "thick fog - 20"])
+def test_the_amount_may_stand_after_the_name_or_before_it(d100, typed):
+    assert "thick fog -20" in play(f"condition add {typed}")["message"]
+
+
+@pytest.mark.parametrize("typed", ["darkness", "-20", "darkness -10000"])
+def test_a_condition_needs_a_name_and_an_amount_within_the_limit(d100, typed):
+    failure(f"condition add {typed}", "malformed")
+
+
+def test_a_condition_is_not_overwritten(d100):
+    play("condition add darkness -20")
+    assert "darkness -20" in failure("condition add Darkness -10")
+
+
+def test_removing_a_condition_that_several_have_asks_whose(d100):
+    play("condition add cold -5 --as Mara", "condition add cold -10 --as Odo")
+    failure("condition remove cold", "ambiguous")
+    failure("condition remove cold --as Grendel", "unknown")
+    play("condition remove cold --as Mara")
+    assert emls("Stealth --as Mara", "Stealth --as Odo") == [60, 20]
+    assert "for Odo" in play("condition remove cold")["message"]
+
+
+def test_a_condition_that_outlives_its_character_can_still_be_removed(d100):
+    play("condition add cold -5 --as Odo", "condition remove cold", "remove Odo", "undo --entry 3")
+    assert "cold" in play("condition remove cold")["message"]
+
+
+def test_house_rules_are_kept_in_the_campaign_until_they_are_undone(d100):
+    Path("house.toml").write_text('[tasks.Sneaking]\ntest = "Stealth (Dexterity)"')
+    assert "Sneaking" in play("house house.toml")["message"]
+    Path("house.toml").unlink()
+    assert emls("Sneaking --as Mara") == [70]
+    assert list(play("house")["house"]["tasks"]) == ["Sneaking"]
+    assert play("undo", "house")["house"] == {}
+
+
+def test_faulty_house_rules_are_not_stored(d100):
+    Path("house.toml").write_text('untrained = "sometimes"')
+    assert "untrained" in failure("house house.toml", "malformed")

@@ -1,0 +1,199 @@
+"""Nothing is lost, and a file that cannot be used is left as it is."""
+
+import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from crosstrain.campaign import advancing, roster
+from crosstrain.campaign.advancing import Award
+from crosstrain.core.errors import Refused
+from crosstrain.mastery import Character
+from tests.campaign.playing import FILE, entries, failure, opened, play, sheet, spawn
+from tests.running import run
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and limits on the size of files")
+
+WAIT_FOR_THE_OTHERS = "import crosstrain.cli.revising; print('ready', flush=True); input()\n"
+
+
+def started_together(codes):
+    processes = [spawn(WAIT_FOR_THE_OTHERS + code) for code in codes]
+    for process in processes:
+        assert process.stdout.readline() == "ready\n"
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    return [(*process.communicate(), process.returncode) for process in processes]
+
+
+def sql(statement):
+    with closing(sqlite3.connect(FILE)) as db, db:
+        return db.execute(statement).fetchall()
+
+
+def crowd(size):
+    Path("crowd.csv").write_text("Name,Stealth,Climbing\n" + "".join(f"Extra {n},40,50\n" for n in range(size)))
+    return "crowd.csv"
+
+
+def test_eight_processes_making_fifty_rolls_each_leave_400_entries_and_all_their_fatigue(d100):
+    rolls = "for _ in range(50): main(['roll', 'Difficult Climb', '--as', 'Mara', '--dice', '41,9'])"
+    assert [(err, status) for _, err, status in started_together([rolls] * 8)] == [("", 0)] * 8
+    assert [entry["kind"] for entry in entries()].count("roll") == 400
+    assert sheet("Mara")["fatigue"] == 400 * 5
+
+
+def test_when_two_spend_the_last_fate_point_exactly_one_succeeds(d100):
+    play("roll Stealth --as Odo --dice 91", "roll Climbing --as Odo --dice 91")
+    ended = started_together(f"main(['fate', '--entry', '{entry}', '--dice', '41'])" for entry in (2, 3))
+    assert sorted(status for _, _, status in ended) == [0, 1]
+    assert sheet("Odo")["fate_points"] == 0
+    assert [entry["kind"] for entry in entries()].count("fate") == 1
+
+
+@posix
+@pytest.mark.parametrize("answers_awaited", [1, 7, 20])
+def test_a_killed_process_keeps_all_that_it_answered_and_no_half_of_the_rest(d20, answers_awaited):
+    with spawn("while True: main(['award', '--mojo', '1', '--all'])") as process:
+        answered = 0
+        while answered < answers_awaited:
+            line = process.stdout.readline()
+            assert line, process.stderr.read()
+            answered += line.startswith("Entry")
+        process.kill()
+        answered += process.stdout.read().count("Entry")
+    awards = len(entries()) - 1
+    assert awards in (answered, answered + 1)
+    assert (sheet("Hale")["mojo"], sheet("Ysolde")["mojo"]) == (12 + awards, 12 + awards)
+
+
+@posix
+def test_a_process_killed_with_half_its_change_in_the_file_leaves_none_of_it(d100):
+    before = FILE.read_bytes()
+    with spawn(f"""
+import os
+from crosstrain.campaign.state import State
+write = State.write
+def write_and_die(state, *arguments):
+    state._store.rows("PRAGMA cache_size = 1")  # So that the pages go to the file before any commit.
+    write(state, *arguments)
+    os.kill(os.getpid(), 9)
+State.write = write_and_die
+main(["import", "{crowd(300)}"])
+""") as process:
+        assert process.wait() == -signal.SIGKILL
+    assert len(FILE.read_bytes()) > len(before)
+    assert len(entries()) == 1
+    assert FILE.read_bytes() == before
+
+
+@posix
+@pytest.mark.parametrize("command", [["import", "crowd.csv"], ["backup", "copy"], ["init", "other", "--demo"]])
+def test_a_disk_that_takes_no_more_gets_a_message_and_changes_nothing(d100, folder, command):
+    crowd(300)
+    before, names = FILE.read_bytes(), sorted(folder.iterdir())
+    room = len(before) if command[0] == "import" else 8192
+    process = spawn(f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room})); main({command})")
+    _, err = process.communicate()
+    assert process.returncode == 1
+    assert "nothing was stored" in " ".join(err.split())
+    assert (FILE.read_bytes(), sorted(folder.iterdir())) == (before, names)
+
+
+def test_a_full_disk_is_named_and_the_campaign_goes_on_once_there_is_room(d100):
+    before = FILE.read_bytes()
+    with opened() as campaign:
+        campaign.store.rows("PRAGMA max_page_count = 1")
+        extras = [Character(name=f"Extra {n}") for n in range(300)]
+        with pytest.raises(Refused, match="The disk is full, so nothing was stored"):
+            roster.admit(campaign, extras)
+        assert FILE.read_bytes() == before
+        campaign.store.rows("PRAGMA max_page_count = 10000")
+        assert roster.admit(campaign, extras).entry.number == 2
+
+
+def test_a_read_only_campaign_can_be_read_but_takes_no_roll(d100):
+    FILE.chmod(0o444)
+    assert "read-only" in failure("roll Stealth --as Mara")
+    assert play("odds Stealth --as Mara")["eml"] == 60
+
+
+@pytest.mark.parametrize("command", ["log", "roll Stealth --as Mara", "backup copy"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[: len(data) // 2], lambda data: data[:-4096] + b"\xff" * 4096],
+    ids=["cut short", "a page that no roll reads"],
+)
+def test_a_damaged_file_is_named_and_left_as_it_is(d100, damage, command):
+    FILE.write_bytes(damage(FILE.read_bytes()))
+    assert "vale.crosstrain: The file is damaged" in failure(command, "malformed")
+
+
+@pytest.mark.parametrize("change", ["entries SET body = '{\"kind\": 5}'", "campaign SET rules = 'chess'"])
+def test_sound_pages_with_nonsense_in_them_count_as_damage(d100, change):
+    sql(f"UPDATE {change}")
+    assert "damaged" in failure("log", "malformed")
+
+
+@pytest.mark.parametrize("data", [b"", b"Dear diary, " * 100], ids=["empty", "text"])
+def test_a_file_that_is_no_database_is_not_taken_over(data):
+    FILE.write_bytes(data)
+    assert "not a Crosstrain campaign" in failure("roll Stealth 50", "malformed")
+
+
+def test_another_programs_database_is_not_taken_over():
+    sql("CREATE TABLE recipes (name)")
+    assert "not a Crosstrain campaign" in failure("roll Stealth 50", "malformed")
+
+
+def test_a_newer_format_asks_for_an_upgrade(d100):
+    sql("PRAGMA user_version = 2")
+    message = failure("roll Stealth 50", "malformed")
+    assert "format 2" in message and "Upgrade" in message
+
+
+def test_a_copy_made_while_another_process_has_it_open_is_the_whole_campaign(d100, folder):
+    with spawn("""
+from pathlib import Path
+from crosstrain.campaign import roster
+from crosstrain.campaign.campaign import Campaign
+campaign = Campaign.open(Path("vale.crosstrain"))
+roster.correct(campaign, "Mara", "Stealth 81")
+print("written", flush=True)
+input()
+""") as process:
+        assert process.stdout.readline() == "written\n"
+        assert sorted(path.name for path in folder.iterdir()) == ["party", "vale.crosstrain"]
+        shutil.copy(FILE, "copy")
+        process.communicate("\n")
+    assert play("sheet --as Mara --campaign copy")["skills"]["Stealth"] == 81
+
+
+def test_a_backup_holds_what_was_committed_and_overwrites_nothing(d20):
+    with opened() as campaign, campaign.writing():
+        advancing.award(campaign, "Hale", Award(mojo=5))
+        assert play("backup spring")["file"] == "spring.backup"
+    assert play("sheet --as Hale --campaign spring.backup")["mojo"] == 12
+    assert "exists already" in failure("backup spring")
+
+
+def test_a_backup_into_a_folder_is_named_after_the_campaign(d100):
+    copy = Path(play("backup party")["file"])
+    assert copy.match("party/vale-*.backup")
+    assert len(play(f"log --campaign {copy.as_posix()}")["entries"]) == 1
+
+
+def test_starting_again_destroys_nothing(d100):
+    assert "exists already" in failure("init vale")
+
+
+@pytest.mark.parametrize("name", ["a?mode=ro", "50% #1", "Chéleb's", "Che\u0301leb"])
+def test_a_campaigns_name_is_never_read_as_an_address(name):
+    if os.name == "nt" and "?" in name:
+        pytest.skip("Windows allows no such name")
+    assert run(["init", name]).status == 0
+    assert play("roll Stealth 50")["entry"] == 1
