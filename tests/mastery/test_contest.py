@@ -68,3 +68,7 @@ def test_each_side_has_its_own_secondaries_and_its_dice_in_turn():
 def test_the_tester_takes_the_side_with_no_number_and_assistants_help_that_side():
     prepared = prepare("Guard 55 vs Stealth", sheet(Stealth=60), sheet("Ann", Stealth=40), assistants=("Ann",))
     assert [side.eml for side in prepared.sides] == [55, 64]
+
+
+def test_in_a_basic_contest_success_against_failure_is_one_star():
+    assert decided("Stealth 60 vs Awareness 50", [5, 100], basic=True) == ("first", 1)

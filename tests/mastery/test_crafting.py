@@ -164,3 +164,9 @@ def test_the_odds_of_a_craft_equal_brute_force(article, ml, workshop, faster, ca
 
 def test_the_odds_of_a_repair_are_those_of_sv_1():
     assert weigh_craft(rolls.prepare(*ordered("Dagger", crafter(15), repair=True))).restored == Fraction(15, 100)
+
+
+def test_a_repair_keeps_its_secondary_roll_and_is_slowed_by_a_critical_failure():
+    described = {"test": "Weaponcraft (Metalcraft, Mineralogy SR +1 SV)"}
+    made = craft("Dagger", crafter(20), [100, 1], described=described, repair=True)
+    assert (made.quality, made.hours) == (1, 5.25)

@@ -56,3 +56,9 @@ def test_points_run_out_unless_the_source_is_unlimited():
     assert with_fate(sheet(fate={"Law": "unlimited"}), "Law", -1).fate == {"Law": "unlimited"}
     with pytest.raises(Refused):
         with_fate(FATED, "general", -2)
+
+
+def test_a_point_tied_to_a_skill_covers_its_specialities_and_its_stand_in():
+    who = sheet(Aura=12, Acrobatics=70, fate={"Language": 1, "Jumping": 1, "Acrobatics": 1})
+    assert sources("Language: Sylvan 40", who) == ["Language"]
+    assert sources("Jumping", who) == ["Acrobatics", "Jumping"]

@@ -166,3 +166,15 @@ def test_no_modifier_moves_an_index_a_secondary_modifier_or_a_tn(ml, lent, rolle
 @given(mls, mls, st.integers(1, 100), st.integers(1, 10))
 def test_a_secondary_roll_never_changes_the_level(ml, rolled, d100, d10):
     assert roll(f"Law {ml} SV (Heraldry {rolled} SR +2 SV)", [d100, d10]).level == roll(f"Law {ml}", [d100]).level
+
+
+def test_what_secondary_rolls_can_win_is_limited():
+    assert roll("Law 50 SV (Will 12 SR +60 SV, Aura 12 SR +40 SV)", [1, 1, 1]).success_value == 105
+    with pytest.raises(Malformed, match="100 SV"):
+        prepare("Law 50 SV (Will 12 SR +60 SV, Aura 12 SR +41 SV)")
+
+
+def test_a_crew_shares_a_condition_on_one_member_and_takes_one_on_everybody_whole():
+    party = sheet(Seamanship=60), sheet("Ann", Seamanship=60)
+    conditions = Condition("seasick", -15, who="Ann"), Condition("gale", -20)
+    assert prepare("Seamanship by Mara & Ann", *party, conditions=conditions).eml == 33

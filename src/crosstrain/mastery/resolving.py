@@ -17,6 +17,7 @@ from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, own_rating, specialities
 
 HIGHEST_PLAIN_SCORE = 25
+MOST_REWARD = 100  # Keeps the number of possible SVs, and so the time that odds take, small.
 
 
 class Resolved(Struct, frozen=True):
@@ -204,6 +205,8 @@ def refuse_impossible(side: Side) -> None:
     """What the notation can say and the rules cannot mean."""
     if not side.sv and (any(m.sv for m in side.modifiers) or any(s.reward for s in side.secondaries)):
         raise Malformed(f'Only a Success Value test has an SV to add to: write "{side.tested.name} SV" first.')
+    if sum(abs(secondary.reward) for secondary in side.secondaries) > MOST_REWARD:
+        raise Malformed(f"What a test's Secondary Rolls can win is limited to {MOST_REWARD} SV in all.")
     called = [(fold(option.name), secondary.roll) for secondary in side.secondaries for option in secondary.options]
     for secondary in side.secondaries:
         for option in secondary.options:
