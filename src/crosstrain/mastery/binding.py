@@ -11,8 +11,10 @@ from crosstrain.mastery.assistance import assistance
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.fatigue import Toil
 from crosstrain.mastery.grading import NO_SHEET, Prepared
-from crosstrain.mastery.rating import ATTRIBUTES, Rating
-from crosstrain.mastery.resolving import Resolved, Resolver, refuse_impossible, task_side, typed_ml, unnamed_proxy
+from crosstrain.mastery.impossible import refuse_impossible
+from crosstrain.mastery.rating import ATTRIBUTES, Rating, typed_ml
+from crosstrain.mastery.resolved import Resolved, task_side
+from crosstrain.mastery.resolving import Resolver, unnamed_proxy
 from crosstrain.mastery.rulebook import base_of
 from crosstrain.mastery.secondary import PreparedRoll, secondary_modifier
 from crosstrain.mastery.skills import crew_rating, rating_of

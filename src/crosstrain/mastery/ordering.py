@@ -13,7 +13,8 @@ from crosstrain.core.validation import Document, validated
 from crosstrain.core.wording import counted, figure
 from crosstrain.mastery import preparing
 from crosstrain.mastery.crafting import PreparedCraft
-from crosstrain.mastery.resolving import Resolved, Resolver
+from crosstrain.mastery.resolved import Resolved
+from crosstrain.mastery.resolving import Resolver
 from crosstrain.mastery.rulebook import Article, Rulebook
 from crosstrain.mastery.workdays import PreparedDays
 from crosstrain.mastery.workmanship import HOURS_A_DAY, MOST_FASTER, Work

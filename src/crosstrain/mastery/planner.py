@@ -20,7 +20,8 @@ from crosstrain.mastery.binding import Binding
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.odds import values
 from crosstrain.mastery.rating import ATTRIBUTES, Rating, held
-from crosstrain.mastery.resolving import Resolved, Resolver
+from crosstrain.mastery.resolved import Resolved
+from crosstrain.mastery.resolving import Resolver
 from crosstrain.mastery.secondary import secondary_modifier
 from crosstrain.mastery.skills import rating_of
 

@@ -11,7 +11,8 @@ from crosstrain.mastery.bar import barred
 from crosstrain.mastery.binding import Binding
 from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.grading import Prepared
-from crosstrain.mastery.resolving import Resolved, Resolver
+from crosstrain.mastery.resolved import Resolved
+from crosstrain.mastery.resolving import Resolver
 
 
 def prepare(test: Test, request: Request, resolver: Resolver) -> Prepared | PreparedContest:

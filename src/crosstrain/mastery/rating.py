@@ -2,7 +2,10 @@
 
 from msgspec import Struct
 
+from crosstrain.core.errors import Ambiguous, Malformed
+
 ML_PER_SCORE = 5
+HIGHEST_PLAIN_SCORE = 25
 LOWEST_EML = 5
 HIGHEST_EML = 95
 
@@ -55,3 +58,14 @@ def index_of(ml: int) -> int:
 def held(eml: int) -> int:
     """An EML is held within its bounds only after every modifier is in."""
     return max(LOWEST_EML, min(HIGHEST_EML, eml))
+
+
+def typed_ml(name: str, number: int, unit: str) -> int:
+    """A number after a skill is its ML, and after an attribute its score."""
+    if name not in ATTRIBUTES and unit == "score":
+        raise Malformed(f"{name} is a skill, so it has an ML and no score.")
+    if name in ATTRIBUTES and not unit and number > HIGHEST_PLAIN_SCORE:
+        raise Ambiguous(
+            f'{name} {number} is high for a score, and may be an ML. Write "{number} ML" or "{number} score".'
+        )
+    return number * ML_PER_SCORE if name in ATTRIBUTES and unit != "ML" else number

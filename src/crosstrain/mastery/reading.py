@@ -13,8 +13,7 @@ from crosstrain.core.notation import Quoted, Rated, Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
 from crosstrain.core.wording import listed
 from crosstrain.mastery.character import GENERAL_FATE, Character
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE
-from crosstrain.mastery.resolving import typed_ml
+from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, typed_ml
 from crosstrain.mastery.rulebook import FatigueKind, Rulebook, base_of
 from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, opening_ml, specialities
 

@@ -1,83 +1,19 @@
 """Decides what the words of a d100 test mean: its skills, its people, and any named task."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.character import playing
-from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold, only, same
-from crosstrain.core.notation import Quoted, Rated, Secondary, Side, difficulty_in, parse, spell, spell_person
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, difficulty_in, spell, spell_person
 from crosstrain.core.scene import Request, Scene
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE
+from crosstrain.mastery.impossible import no_proxy_for_a_roll
+from crosstrain.mastery.resolved import Resolved, with_each_rated
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, own_rating, specialities
-
-HIGHEST_PLAIN_SCORE = 25
-MOST_REWARD = 100  # Keeps the number of possible SVs, and so the time that odds take, small.
-
-
-class Resolved(Struct, frozen=True):
-    """A side in its standard form: every name as the sheet or catalogue has it."""
-
-    side: Side
-    task: str | None = None
-
-    def expanded(self, rulebook: Rulebook) -> Side:
-        """The side with its task written out. What was typed fills in the task's own test, or adds to it."""
-        if self.task is None:
-            return self.side
-        own = task_side(self.task, rulebook)
-        secondaries = list(own.secondaries)
-        for typed in self.side.secondaries:
-            at = next((at for at, secondary in enumerate(own.secondaries) if _fills(typed, secondary)), None)
-            if at is None:
-                secondaries.append(typed)
-                continue
-            given = {option.name: option for option in typed.options}
-            options = tuple(given.get(option.name, option) for option in secondaries[at].options)
-            secondaries[at] = replace(secondaries[at], options=options, reward=typed.reward or secondaries[at].reward)
-        modifiers = (*(replace(m, reason=m.reason or self.task) for m in own.modifiers), *self.side.modifiers)
-        tested = replace(self.side.tested, name=own.tested.name)
-        return Side(tested, own.sv or self.side.sv, tuple(secondaries), modifiers=modifiers)
-
-    def with_proxy(self, skill: str, proxy: tuple[str, ...]) -> "Resolved":
-        """`proxy` supplies `skill` wherever it is a Secondary Modifier."""
-
-        def supplied(secondary: Secondary) -> Secondary:
-            options = (Rated(option.name, by=proxy) if option.name == skill else option for option in secondary.options)
-            return secondary if secondary.roll else replace(secondary, options=tuple(options))
-
-        typed = self.side.secondaries
-        if skill not in _lent(self.side):
-            typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is the task's, and has not been typed.
-        return replace(self, side=replace(self.side, secondaries=tuple(map(supplied, typed))))
-
-
-def _lent(side: Side) -> list[str]:
-    return [option.name for secondary in side.secondaries if not secondary.roll for option in secondary.options]
-
-
-def _fills(typed: Secondary, own: Secondary) -> bool:
-    """Whether what was typed gives a number or a proxy to a task's own secondary, and so is not a further one."""
-    names = {option.name for option in own.options}
-    return (own.roll or not typed.roll) and all(option.name in names for option in typed.options)
-
-
-_parsed = lru_cache(maxsize=256)(parse)
-
-
-def task_side(task: str, rulebook: Rulebook) -> Side:
-    side = _parsed(rulebook.tasks[task].test).sides[0]
-    return _with_each_rated(side, lambda rated: replace(rated, name=filed_name(rated.name, rulebook)))
-
-
-def _with_each_rated(side: Side, change: Callable[[Rated], Rated]) -> Side:
-    secondaries = (replace(each, options=tuple(map(change, each.options))) for each in side.secondaries)
-    return replace(side, tested=change(side.tested), secondaries=tuple(secondaries))
 
 
 class Resolver:
@@ -125,7 +61,7 @@ class Resolver:
                 people = [who] if who in self.scene.party.roster else [person.strip() for person in who.split("&")]
                 sides[seats[0]] = sides[seats[0]].with_proxy(skill, self._proxies(people))
             elif asked and any(name == skill for _, name, _ in called):
-                raise _no_proxy_for_a_roll(skill)
+                raise no_proxy_for_a_roll(skill)
             elif asked:
                 raise Malformed(f"A proxy supplies a Secondary Modifier, and this test has none of {skill}.")
         return sides
@@ -142,7 +78,7 @@ class Resolver:
                 return rated
             return replace(rated, name=spell(own_rating(owner, rated.name, self.rulebook).name))
 
-        return replace(resolved, side=_with_each_rated(resolved.side, best))
+        return replace(resolved, side=with_each_rated(resolved.side, best))
 
     def _with_speciality(self, side: Side, held: Collection[str]) -> Side:
         """`Language (Sylvan)` is one skill if the sheet has it, or if Sylvan is no skill of its own."""
@@ -195,33 +131,3 @@ def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
             "A d100 test takes a modifier instead, such as +20.",
             hint="For the other game, add --rules fields.",
         )
-
-
-def _no_proxy_for_a_roll(skill: str) -> Refused:
-    return Refused(f"A Secondary Roll takes no proxy: the tester makes the {skill} SR.")
-
-
-def refuse_impossible(side: Side) -> None:
-    """What the notation can say and the rules cannot mean."""
-    if not side.sv and (any(m.sv for m in side.modifiers) or any(s.reward for s in side.secondaries)):
-        raise Malformed(f'Only a Success Value test has an SV to add to: write "{side.tested.name} SV" first.')
-    if sum(abs(secondary.reward) for secondary in side.secondaries) > MOST_REWARD:
-        raise Malformed(f"What a test's Secondary Rolls can win is limited to {MOST_REWARD} SV in all.")
-    called = [(fold(option.name), secondary.roll) for secondary in side.secondaries for option in secondary.options]
-    for secondary in side.secondaries:
-        for option in secondary.options:
-            if secondary.roll and option.by:
-                raise _no_proxy_for_a_roll(option.name)
-            if called.count((fold(option.name), secondary.roll)) > 1:
-                raise Malformed(f"{option.name} is called for twice in the parentheses.")
-
-
-def typed_ml(name: str, number: int, unit: str) -> int:
-    """A number after a skill is its ML, and after an attribute its score."""
-    if name not in ATTRIBUTES and unit == "score":
-        raise Malformed(f"{name} is a skill, so it has an ML and no score.")
-    if name in ATTRIBUTES and not unit and number > HIGHEST_PLAIN_SCORE:
-        raise Ambiguous(
-            f'{name} {number} is high for a score, and may be an ML. Write "{number} ML" or "{number} score".'
-        )
-    return number * ML_PER_SCORE if name in ATTRIBUTES and unit != "ML" else number

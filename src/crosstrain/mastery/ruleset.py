@@ -24,9 +24,10 @@ from crosstrain.mastery import improving, preparing, reading, sheet
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.grading import Prepared
+from crosstrain.mastery.impossible import refuse_impossible
 from crosstrain.mastery.planner import Planner
 from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.mastery.resolving import Resolver, refuse_impossible
+from crosstrain.mastery.resolving import Resolver
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.skills import find_name, own_rating
 
