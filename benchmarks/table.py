@@ -25,6 +25,7 @@ from crosstrain.web.seats import Seat, Seats
 CLIENTS = 50
 ROLLS = 200
 PAUSE = 0.1
+SETTLE = 0.03  # As in table.js.
 ASSETS = ("/static/table.css", "/static/table.js", "/static/icon.svg")
 
 
@@ -42,7 +43,11 @@ class Client:
                 if line.startswith('data: {"order"'):
                     self.events.put_nowait((time.perf_counter(), line))
                     if stamp not in (None, stamp := json.loads(line[5:])["stamp"]):
-                        tasks.create_task(self.http.get("table"))
+                        tasks.create_task(self.refresh())
+
+    async def refresh(self) -> None:
+        await asyncio.sleep(SETTLE)
+        (await self.http.get("table")).raise_for_status()
 
     async def page_bytes(self) -> int:
         responses = [await self.http.get(path) for path in ("table", *(self.url + asset for asset in ASSETS))]

@@ -8,7 +8,15 @@ from crosstrain.web.actions import ACTIONS
 from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Rate
 
-NAMES = ["test", "who", "dice", "entry", "id", "before", "call", "seat", "name", "amount", "on", "ratings", "rating:Will", "rating:", "purchase", "field", "skill:", "skill", "people", "bid", "faster", "point", "spend", "proxy", "assist", "without", "visibility", "overrule", "untrained", "article", "days", "workshop", "hours", "cap", "repair", "mojo", "experience", "fate", "level", "archetype", "length", "times", "reach", "ask", "age", "species", "culture", "language", "etiquette", "picks", "unpick", "borrowed", "moved", "Wisdom", "file", "content", "forget", "verdict", "allowed", "rules", "npc"]
+NAMES = [
+    *("test", "who", "dice", "entry", "id", "before", "call", "seat", "name"),
+    *("amount", "on", "ratings", "rating:Will", "rating:", "purchase", "field", "skill:", "skill"),
+    *("people", "bid", "faster", "point", "spend", "proxy", "assist", "without", "visibility"),
+    *("overrule", "untrained", "article", "days", "workshop", "hours", "cap", "repair", "mojo"),
+    *("experience", "fate", "level", "archetype", "length", "times", "reach", "ask", "age"),
+    *("species", "culture", "language", "etiquette", "picks", "unpick", "borrowed", "moved", "Wisdom"),
+    *("file", "content", "forget", "verdict", "allowed", "rules", "npc"),
+]
 LIKELY = [
     *("", "*", "0", "1", "-1", "3", "41", "9" * 30, "1e9", "yes", "(", '"', ":", "\x00", "a=b", "secret", "night"),
     *("Stealth", "Fletching SV (Metalcraft)", "Guard 45 vs Guard 50", "Will 12", "Arrows", "Metalcraft=Borin"),

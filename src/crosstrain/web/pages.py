@@ -27,7 +27,7 @@ from crosstrain.web.seats import Role
 from crosstrain.web.site import Denied, Visit
 from crosstrain.web.tiles import FOLDED, side_by_side, tiles
 
-MOST_SIDE_BY_SIDE = 10
+MOST_SIDE_BY_SIDE = 8
 LOG_PAGE = 50
 
 

@@ -9,6 +9,7 @@
 // On any element:           data-region  drawn anew when the campaign changes
 
 const TYPING_MS = 140;
+const SETTLE_MS = 30; // Lets an event reach everyone before the server is asked for whole pages.
 const DOUBLE_TAP_MS = 450;
 const RETRY_MS = 1500;
 const SILENCE_MS = 50000; // The server sends a heartbeat well within this.
@@ -264,7 +265,7 @@ if (dropForm) {
 
 // --- The live log
 
-let stream, silenceTimer;
+let stream, silenceTimer, refreshTimer;
 
 function update({ order, cards, stamp }) {
   const feed = $("#feed");
@@ -277,7 +278,8 @@ function update({ order, cards, stamp }) {
     const template = Object.assign(document.createElement("template"), { innerHTML: cards[id].trim() });
     feed.insertBefore(template.content, feed.children[at] ?? null);
   });
-  if (stamp !== document.body.dataset.stamp || $("[data-every-entry]")) refresh();
+  clearTimeout(refreshTimer);
+  if (stamp !== document.body.dataset.stamp || $("[data-every-entry]")) refreshTimer = setTimeout(refresh, SETTLE_MS);
 }
 
 function listen(afterMs) {
