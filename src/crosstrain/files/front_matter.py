@@ -13,6 +13,7 @@ MOST_KEYS = 100_000
 OPENING = re.compile(r"\s*---[ \t]*\n")
 CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 MERGE = "tag:yaml.org,2002:merge"
+TEXT = "tag:yaml.org,2002:str"
 NULL = "tag:yaml.org,2002:null"
 
 
@@ -28,6 +29,12 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         super().__init__(text)
         self._flattened: set[yaml.MappingNode] = set()
         self._keys = 0
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> object:
+        # Nine nodes in ten are text, which needs none of PyYAML's bookkeeping.
+        if node.tag == TEXT and isinstance(node, yaml.ScalarNode):
+            return node.value
+        return super().construct_object(node, deep)
 
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         """PyYAML calls this on each table, and again each time that one is merged into another."""
