@@ -17,6 +17,7 @@ from common import Report, best_times, characters, ms, peak_megabytes
 
 import crosstrain
 from crosstrain.core.scene import Request, Scene
+from crosstrain.mastery.contest import share
 from crosstrain.rulesets import Game, RuleSets
 from crosstrain.rulesets.planning import who_should_try
 
@@ -45,6 +46,7 @@ def winner(first: int, second: int) -> int:
 
 class Ours:
     def contests(self) -> list[tuple[Fraction, ...]]:
+        share.cache_clear()  # Every repeat reduces its own fractions.
         return [crosstrain.contest_odds(first, second) for first, second in product(EMLS, EMLS)]
 
     def equal(self, times: int) -> Mapping[int, int]:

@@ -36,3 +36,17 @@ def test_a_distribution_gives_its_mean_its_tail_and_its_quantiles_exactly():
 def test_a_distribution_needs_a_count_above_0_and_none_below(counts):
     with pytest.raises(Malformed):
         Distribution(counts)
+
+
+@pytest.mark.parametrize(
+    "too_large",
+    [
+        lambda: Distribution({0: 1, 1_000_001: 1}),
+        lambda: Distribution({0: 1, 1: 1}).times(1_000_001),
+        lambda: Distribution({0: 47, 1: 53}).times(100_000),
+        lambda: total([Distribution({0: 1, 1: 1})] * 1001),
+    ],
+)
+def test_a_distribution_past_a_limit_is_refused(too_large):
+    with pytest.raises(Malformed, match="limited"):
+        too_large()

@@ -7,6 +7,7 @@ from crosstrain.core.dice import Dice
 from crosstrain.core.scene import Request, Scene
 from crosstrain.mastery.ordering import Order
 from crosstrain.rulesets import Game, RuleSets, rolls
+from tests.running import run
 
 GAME = Game(Scene(crosstrain.load("demo")), RuleSets())
 
@@ -71,3 +72,13 @@ def test_a_roll_survives_being_stored(rules, text, days):
     order = Order("Club", GAME.rulesets.mastery.rulebook.articles["Club"], days=days) if days else None
     made = rolls.make(Game(GAME.scene, GAME.rulesets, rules), Request(text), Dice(seed=0), order)
     assert msgspec.json.decode(msgspec.json.encode(made), type=rolls.Roll) == made
+
+
+def test_everyone_who_can_crafts_each_with_their_own_dice():
+    made = run("craft Club --all --party demo --faster 3 --dice 41,41,41 --json").json
+    assert [(roll["who"], roll["grade"]) for roll in made["rolls"]] == [
+        ("Borin Ashlock", "sound"),
+        ("Corwen Pike", "flawed"),
+        ("Tamsin Reed", "masterwork"),
+    ]
+    assert [each["who"] for each in made["unable"]] == ["Isaura Venn", "Nib Sparrow"]

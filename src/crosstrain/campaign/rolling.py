@@ -38,11 +38,20 @@ def roll(
 
 
 def roll_all(
-    campaign: Campaign, request: Request, dice: Dice, visibility: Visibility | None, npcs: bool = False
+    campaign: Campaign,
+    request: Request,
+    dice: Dice,
+    visibility: Visibility | None,
+    npcs: bool = False,
+    *,
+    order: Order | None = None,
+    choices: Choices | None = None,
 ) -> Answer:
     """An entry for each character. The opponent rolls once, and so tires once."""
+    if order:
+        campaign.require("mastery", "Crafting")
     with campaign.writing():
-        made = make_round(campaign.game(), request, dice, npcs)
+        made = make_round(campaign.game(), request, dice, npcs, order, choices)
         answers: dict[str, Answer] = {}
         for name, each in made.rolls.items():
             is_first = not answers

@@ -12,7 +12,7 @@ from crosstrain.cli import framework as cli
 from crosstrain.cli import options
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
-from crosstrain.core.dice import Dice
+from crosstrain.core.dice import Choices, Dice
 from crosstrain.core.errors import Malformed
 from crosstrain.core.scene import Request
 from crosstrain.mastery.craft_odds import weigh_craft
@@ -44,6 +44,7 @@ DESCRIBING = ("test", "hours", "cost", "cap", "kind")  # The options that descri
 @options.dice
 @options.of_a_test
 @options.visibility
+@options.everyone
 def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bool, **given: Any) -> Answer:
     """Make or repair an article (d100)."""
     dice = Dice(given["dice"], given["seed"])
@@ -56,11 +57,15 @@ def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bo
         return revising.split(sources.need_campaign(), Target(given["entry"], sources.who), faster, dice).answer()
     order = _order(sources, " ".join(words), given)
     request = options.request_of([order.article.test], sources.who, given)
+    if given["odds"] and given["everyone"]:
+        raise Malformed("--odds weighs one crafter's work.", hint=f'To compare them all: who "{order.article.test} SV"')
     if given["odds"]:
         prepared = sources.game.prepare_craft(replace(order, days=None), request)
         assert isinstance(prepared, mastery.PreparedCraft)
         return answer(weigh_craft(prepared, faster or 0))
 
+    if given["everyone"]:
+        return _round(sources, order, request, dice, {} if wait else {FASTER: faster or 0}, given)
     asks = faster is None and not wait and sources.interactive and not _has_workshop_dice(sources, order, request, dice)
     left_open = asks or (wait and faster is None)
     choices = {} if left_open else {FASTER: faster or 0}
@@ -75,6 +80,17 @@ def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bo
     if asks and (chosen := _split_asked(sources, receipt.entry.roll.result)) is not None:
         receipt = revising.split(campaign, Target(receipt.entry.number), chosen, dice)
     return receipt.answer()
+
+
+def _round(
+    sources: Sources, order: Order, request: Request, dice: Dice, choices: Choices, given: dict[str, Any]
+) -> Answer:
+    if sources.campaign is None and choices:
+        return rolls.make_round(sources.game, request, dice, given["npcs"], order, choices).answer()
+    visibility = options.visibility_of(given)
+    return rolling.roll_all(
+        sources.need_campaign(), request, dice, visibility, given["npcs"], order=order, choices=choices
+    )
 
 
 def _order(sources: Sources, typed: str, given: dict[str, Any]) -> Order:

@@ -87,6 +87,10 @@ of_a_test = together(
         help="Leave out a condition. Repeatable.",
     ),
 )
+everyone = together(
+    click.option("--all", "everyone", is_flag=True, help="Every player character rolls; any opponent rolls once."),
+    click.option("--npcs", is_flag=True, help="With --all, non-player characters too."),
+)
 visibility = together(
     click.option(
         "--visibility",

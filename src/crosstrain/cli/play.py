@@ -21,8 +21,7 @@ from crosstrain.rulesets import rolls
 @options.dice
 @options.of_a_test
 @options.visibility
-@click.option("--all", "everyone", is_flag=True, help="Every player character rolls, against one roll of any opponent.")
-@click.option("--npcs", is_flag=True, help="With --all, non-player characters too.")
+@options.everyone
 def roll(sources: Sources, words: tuple[str, ...], everyone: bool, npcs: bool, **given: Any) -> Answer:
     """Make a test, and explain every number."""
     request = options.request_of(words, sources.who, given)

@@ -21,6 +21,7 @@ MOST_TIRING_TIMES = 200
 MOST_TOTALS = 10_000
 MOST_TIRING_TOTALS = 1200
 CONFIDENCES = (50, 90, 99)
+ONE_OF = {"successes": "success", "wins": "win"}
 CHART_ROWS = 15
 
 # For a task that tires: from the fatigue gained so far, each next fatigue and the scores that lead to it.
@@ -87,6 +88,9 @@ class Odds(Struct, frozen=True, kw_only=True):
         notes = ("Fatigue carries from each test to the next.",) if self.tiring() else ()
         return replace(series, title=one.title, parts=(each,), notes=notes)
 
+    def _goal_in_words(self) -> str:
+        return f"{self.goal} {ONE_OF.get(self.counting, self.counting) if self.goal == 1 else self.counting}"
+
     def _explain_total(self) -> Explanation:
         assert self.mean is not None and self.middle is not None
         tests = counted(self.times, "test")
@@ -94,7 +98,7 @@ class Odds(Struct, frozen=True, kw_only=True):
         if self.reach is None:
             return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=_chart(self.total))
         return Explanation(
-            headline=f"{percent(self.reach)} to reach {self.goal} {self.counting} in {tests}",
+            headline=f"{percent(self.reach)} to reach {self._goal_in_words()} in {tests}",
             lines=(Line("", f"Total {self.counting}: {usual}"),),
             bars=_chart(self.total),
         )
@@ -102,7 +106,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     def _explain_tries(self, tries: Mapping[int, int | None]) -> Explanation:
         most = self._series().most_times
         return Explanation(
-            headline=f"Tries needed to reach {self.goal} {self.counting}",
+            headline=f"Tries needed to reach {self._goal_in_words()}",
             lines=tuple(
                 Line(f">{most}" if number is None else str(number), f"for a {confidence}% chance")
                 for confidence, number in tries.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -125,12 +126,13 @@ def level_chances(first: int, second: int, *, basic: bool = False, tiebreak_lead
             wins += shared * (shared - 1) + 2 * (mine - shared) * theirs + dead_heat * shared
         ties = 0
     losses = HALF_PAIRS - wins - ties - neither
-    return Chances(
-        Fraction(wins, HALF_PAIRS),
-        Fraction(losses, HALF_PAIRS),
-        Fraction(ties, HALF_PAIRS),
-        Fraction(neither, HALF_PAIRS),
-    )
+    return Chances(share(wins), share(losses), share(ties), share(neither))
+
+
+@cache
+def share(half_pairs: int) -> Fraction:
+    """Reducing a fraction costs more than all the counting, and the same few recur."""
+    return Fraction(half_pairs, HALF_PAIRS)
 
 
 def _value_chances(first: Distribution, second: Distribution) -> Chances:

@@ -39,9 +39,11 @@ def from_document(document: Document, rulebook: Rulebook) -> Reading:
     )
     faults.raise_any()
 
+    spellings = {fold(name): name for name in (*mls, GENERAL_FATE)}
+
     def on_sheet(name: str) -> str:
         filed = filed_name(proper(name), rulebook)
-        return same(filed, (GENERAL_FATE, *mls)) or filed
+        return spellings.get(fold(filed), filed)
 
     character = replace(
         sheet,

@@ -14,7 +14,7 @@ from crosstrain.core.scene import Request
 from crosstrain.mastery.fate import FateTest
 from crosstrain.mastery.ordering import Order
 from crosstrain.rulesets.game import Game
-from crosstrain.rulesets.registry import Prepared, PreparedTest, Result
+from crosstrain.rulesets.registry import Prepared, Result
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
@@ -71,38 +71,46 @@ class Round(Struct, frozen=True):
         return Answer(data, Explanation(parts=(*(each.explanation for each in answers.values()), *unable)))
 
 
-def make_round(game: Game, request: Request, dice: Dice, npcs: bool = False) -> Round:
+def make_round(
+    game: Game,
+    request: Request,
+    dice: Dice,
+    npcs: bool = False,
+    order: Order | None = None,
+    choices: Choices | None = None,
+) -> Round:
     """Each player character in alphabetical order, against one roll of any opponent."""
-    prepared, unable = _prepare_round(game, request, npcs)
+    prepared, unable = _prepare_round(game, request, npcs, order)
     throws = {name: dice.throw() for name in prepared}
     opponent = dice.throw()
-    # Typed dice go to every first side before any second, so the dice are thrown before the rolls are graded.
-    for seat in range(len(next(iter(prepared.values())).sides)):
-        for name, test in prepared.items():
+    # Typed dice go to every first side before any second, so contests' dice are thrown before they are graded.
+    contests = {name: test for name, test in prepared.items() if len(test.sides) > 1}
+    for seat in range(2):
+        for name, test in contests.items():
             side = test.sides[seat]
             side.grade(throws[name] if side.roller.names == (name,) else opponent, {})
     rolls = {}
     for name, throw in throws.items():
         throw.faces.update(opponent.faces)
         throw.sources.update(opponent.sources)
-        rolls[name] = _graded(prepared[name], replace(request, who=name), throw, {})
+        rolls[name] = replace(_graded(prepared[name], replace(request, who=name), throw, choices or {}), order=order)
     dice.refuse_spare()
     return Round(rolls, unable)
 
 
 def _prepare_round(
-    game: Game, request: Request, npcs: bool
-) -> tuple[dict[str, PreparedTest], dict[str, CrosstrainError]]:
+    game: Game, request: Request, npcs: bool, order: Order | None
+) -> tuple[dict[str, Prepared], dict[str, CrosstrainError]]:
     if request.who or request.assistants:
         raise Malformed("When everyone rolls, no one tester or assistant can be named.")
     _, test, party = game.parse_for_anyone(request, npcs)
     if test.open_side() is None:
         raise Malformed('Everyone cannot roll a test whose testers are all named: leave out a "by".')
-    prepared: dict[str, PreparedTest] = {}
+    prepared: dict[str, Prepared] = {}
     unable: dict[str, CrosstrainError] = {}
     for name in sorted((character.name for character in party), key=identity):
         try:
-            prepared[name] = game.prepare(replace(request, who=name))
+            prepared[name] = prepare(game, replace(request, who=name), order)
         except (Barred, Ambiguous) as error:
             unable[name] = error
     if not prepared:
