@@ -82,3 +82,8 @@ def test_everyone_who_can_crafts_each_with_their_own_dice():
         ("Tamsin Reed", "masterwork"),
     ]
     assert [each["who"] for each in made["unable"]] == ["Isaura Venn", "Nib Sparrow"]
+
+
+def test_everyones_outcomes_come_before_their_numbers():
+    shown = run("roll Fletching --all --party demo --dice 99,41").text
+    assert "Borin Ashlock Marginal Failure Tamsin Reed Marginal Success" in shown.partition("EML")[0]

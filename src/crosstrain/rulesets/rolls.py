@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.dice import Choices, Dice, Throw
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed
-from crosstrain.core.explanation import Explanation
+from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import identity
 from crosstrain.core.scene import Request
 from crosstrain.mastery.fate import FateTest
@@ -68,7 +68,10 @@ class Round(Struct, frozen=True):
             "rolls": [each.data for each in answers.values()],
             "unable": [{"who": name, "error": error.as_json()} for name, error in self.unable.items()],
         }
-        return Answer(data, Explanation(parts=(*(each.explanation for each in answers.values()), *unable)))
+        outcomes = [(name, each.explanation.headline) for name, each in answers.items()]
+        at_a_glance = Grid(("Character", "Outcome"), (*outcomes, *((each.title, each.headline) for each in unable)))
+        parts = (*(each.explanation for each in answers.values()), *unable)
+        return Answer(data, Explanation(grid=at_a_glance, parts=parts))
 
 
 def make_round(
