@@ -45,7 +45,9 @@ class Store:
         with self.explained():
             uri = f"{path.absolute().as_uri()}?mode={mode}"
             # The server hands a store from thread to thread, though never to two at once.
-            self._db = sqlite3.connect(uri, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                uri, timeout=BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+            )
         try:
             self._check_format()
             if status.st_size <= SMALL_FILE:
