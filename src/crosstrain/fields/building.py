@@ -46,11 +46,15 @@ class Draft(Struct, frozen=True):
         return character
 
     def can_move_language(self) -> bool:
-        return can_move_language(replace(self, moves_language=False).character())
+        return can_move_language(self._unmoved())
+
+    def _unmoved(self) -> Character:
+        return replace(self, moves_language=False).character()
 
     def picked(self, typed: str) -> "Draft":
         before = self.character()
         pick = find_purchase(typed, before, self.rulebook)
+        grown(self._unmoved(), pick, self.rulebook)  # Picks come before the move, so it must be possible there too.
         now, then = ledger(before, self.rulebook), ledger(grown(before, pick, self.rulebook), self.rulebook)
         if then.spent > then.total:
             left = counted(max(0, now.total - now.spent), "pick")
