@@ -1,5 +1,6 @@
 """The command that opens the browser table."""
 
+import signal
 from pathlib import Path
 
 import click
@@ -31,4 +32,6 @@ def serve(sources: Sources, port: int, lan: bool, demo: bool, no_browser: bool) 
                 click.echo(terminal.printable(line))
         if sources.interactive and not no_browser:
             click.launch(server.gm_url)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # Not under nohup.
+            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))  # The terminal was closed.
         server.run()

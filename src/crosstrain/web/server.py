@@ -1,5 +1,6 @@
 """Listening, and stopping."""
 
+import asyncio
 import errno
 import ipaddress
 import os
@@ -8,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from types import FrameType
 from typing import Self
 
 import ifaddr
@@ -22,7 +24,7 @@ from crosstrain.web.seats import Seats
 from crosstrain.web.site import Site
 
 LOOPBACK = "127.0.0.1"
-SECONDS_TO_STOP = 3
+SECONDS_TO_STOP = 1
 
 
 class Server(uvicorn.Server):
@@ -37,10 +39,8 @@ class Server(uvicorn.Server):
             self.site = Site(path or Path(), folder, lan_url=f"http://{_lan_address()}:{port}" if lan else None)
             if path is None:
                 scratch = held.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-                self.site.path, self.site.scratch = (
-                    Path(scratch, "Sample campaign.crosstrain"),
-                    "demo" if demo else "lobby",
-                )
+                self.site.path = Path(scratch, "Sample campaign.crosstrain")
+                self.site.scratch = "demo" if demo else "lobby"
                 roster.start(self.site.path, demo or DEFAULT, demo=bool(demo))
             with Campaign.open(self.site.path) as campaign:
                 (seat,) = Seats(campaign.store).ensure("gm")
@@ -56,7 +56,6 @@ class Server(uvicorn.Server):
             ws="none",
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=SECONDS_TO_STOP,
         )
         super().__init__(settings)
 
@@ -82,8 +81,19 @@ class Server(uvicorn.Server):
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         super().run([self._socket])
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """A second Ctrl-C would make uvicorn skip the clearing up, and print tracebacks instead."""
+        if not self.should_exit:
+            super().handle_exit(sig, frame)
+
+    def _hang_up(self) -> None:
+        """On phones that fell asleep in the middle of a request, and would be waited for."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.state.feed.close()
+        asyncio.get_running_loop().call_later(SECONDS_TO_STOP, self._hang_up)
         await super().shutdown(sockets)
         self._held.close()  # uvicorn goes on to raise the signal again, and SIGTERM leaves no time after that.
 
@@ -92,9 +102,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listening = socket.create_server((host, port))
     except OSError as error:
-        why = (
-            "another program is using it" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
-        )
+        busy = error.errno == errno.EADDRINUSE
+        why = "another program is using it" if busy else os.strerror(error.errno or 0).lower()
         raise Refused(f"Port {port} cannot be opened: {why}.", hint="Choose another with --port N.") from None
     # Inherited by each connection. asyncio sets it only on sockets that it made, and a reply would wait 40 ms.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
