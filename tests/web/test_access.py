@@ -1,7 +1,6 @@
 """Who gets in, what each seat may do, and what is turned away."""
 
 import io
-import socket
 import zipfile
 
 import httpx
@@ -12,7 +11,6 @@ from crosstrain.web.actions import ACTIONS
 from crosstrain.web.downloads import DOWNLOADS
 from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Denied, Rate
-from tests.running import run
 
 FOR_THE_GM_ALONE = [
     "accept",
@@ -177,15 +175,6 @@ def test_names_and_reasons_stay_text(table):
     assert {page.status_code for page in pages} == {200}
     assert "&lt;img" in pages[0].text
     assert all("<img" not in page.text for page in pages)
-
-
-def test_a_busy_port_is_named(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        ran = run(f"serve --demo --port {port}")
-    assert ran.status == 1
-    assert f"Port {port} cannot be opened: another program is using it" in ran.text
 
 
 def test_a_qr_code_is_shown_only_when_phones_can_reach_the_table(table):

@@ -3,43 +3,10 @@
 import re
 import tomllib
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.running import run
-
-SETTLE_MS = 500  # A second tap on the same spot within this is taken for a double tap.
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=isinstance(name, str))
-
-
-def press(scope, name):
-    target = button(scope, name)
-    target.page.wait_for_timeout(SETTLE_MS)
-    target.click()
-
-
-def go(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-    page.wait_for_load_state()
-
-
-def unfold(scope, words):
-    scope.locator("summary", has_text=words).first.click()
-
-
-def tile(page, name):
-    page.locator(".tile", has_text=name).first.click()
-    expect(page.locator("#preview")).not_to_be_empty()
-
-
-def roll(page, dice):
-    composer = page.locator("#composer")
-    composer.get_by_label("Real dice").fill(dice)
-    press(composer, "Roll")
-    expect(composer).to_be_hidden()
+from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
 
 
 def test_an_evening_of_mastery(serve, browse, inspect):
@@ -114,7 +81,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     expect(nib.locator("#status")).to_contain_text("Fatigue 5")
     go(gm, "Table")
     inspect(gm, "gm-table")
-    press(gm, "A night")
+    press(gm, "A night's sleep")
     expect(nib.locator("#status")).to_contain_text("Fatigue 0")
 
     go(tamsin, "Craft")
@@ -259,16 +226,16 @@ def test_a_newcomer_builds_toromeen_and_is_accepted(serve, browse, inspect):
         held = phone.get_by_role("group", name=field, exact=True).and_(phone.locator(".held"))
         place = held.locator("details") if held.count() else phone.locator("details[name=open]", has_text=field).first
         if place.get_attribute("open") is None:
-            place.locator("summary").click()
+            place.locator("summary").press("Enter")
         if people:
             place.get_by_label("Whose culture").fill(people)
         if not listed:
             place.get_by_label("Another skill").fill(skill)
-        button(place, skill if listed else "Add").click()
+        button(place, skill if listed else "Add").press("Enter")
         spent()
 
     def raise_(field):
-        button(phone.locator(".held", has_text=field), re.compile(r"\+1")).click()
+        button(phone.locator(".held", has_text=field), re.compile(r"\+1")).press("Enter")
         spent()
 
     add("Another culture", "Anglish", people="Highland")
@@ -322,60 +289,22 @@ def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_
     expect(page.locator("#result")).to_be_focused()
 
 
-def test_files_dropped_on_the_page_are_imported(serve, browse):
-    gm = browse(serve("mastery").server.gm_url, phone=False)
-    go(gm, "People")
-    dropped = gm.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'party.csv')); return d }",
-        "Name;Fletching\nSøren <b>Vik</b>;62\n",
-    )
-    gm.dispatch_event("main", "drop", {"dataTransfer": dropped})
-    expect(gm.locator(".roster")).to_contain_text("Søren <b>Vik</b>")
+def test_the_gms_pages_fit_a_phone(serve, browse, inspect):
+    gm = browse(serve("mastery").server.gm_url)
+    for name in ("Craft", "People", "Table"):
+        gm.get_by_role("link", name=name, exact=True).press("Enter")
+        expect(gm.locator("[aria-current]")).to_have_text(name)
+        gm.wait_for_load_state()
+        inspect(gm, f"gm-phone-{name.lower()}")
 
 
-def test_a_double_tap_rolls_once(serve, browse):
-    table = serve("mastery")
-    page = browse(table.link("player", "Nib Sparrow"))
-    tile(page, "Stealth")
-    page.wait_for_timeout(SETTLE_MS)
-    button(page.locator("#composer"), "Roll").click(click_count=2, delay=30)
-    expect(page.locator("#result")).to_contain_text("Stealth")
-    assert len(table.command("log --kind roll --json").json["entries"]) == 1
-
-
-def test_a_page_catches_up_after_the_server_restarts(serve, browse):
-    table = serve("mastery")
-    page = browse(table.link("player", "Nib Sparrow"))
-    table.command("roll Stealth --as Nib")
-    expect(page.locator("#feed .card")).to_have_count(2)
-    table.restart(meanwhile=lambda: table.command("roll Guile --as Nib"))
-    expect(page.locator("#result")).to_contain_text("Guile")
-    expect(page.locator("#feed .title")).to_have_text(["Nib Sparrow · Guile", "Nib Sparrow · Stealth"])
-
-
-def test_two_people_editing_one_sheet_both_keep_their_change(serve, browse, inspect):
-    table = serve("mastery")
-    player, gm = browse(table.link("player", "Nib Sparrow")), browse(table.server.gm_url, phone=False)
-    go(player, "Sheet")
-    gm.get_by_role("link", name="Nib Sparrow", exact=True).click()
-    inspect(gm, "gm-sheet")
-    inspect(player, "player-sheet")
-    for page, skill, ml in ((player, "Guile", "70"), (gm, "Stealth", "90")):
-        unfold(page, "Or use the form")
-        page.get_by_label(skill, exact=True).fill(ml)
-    for page, skill in ((gm, "Stealth"), (player, "Guile")):
-        press(page, "Write it")
-        expect(page.locator("#say")).to_contain_text(skill)
-    skills = table.command("sheet --as Nib --json").json["skills"]
-    assert (skills["Guile"], skills["Stealth"]) == (70, 90)
-
-
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_long_sheet_prints_on_one_page(serve, browse, paper):
+def test_a_sheet_of_any_length_prints_on_one_page(serve, browse):
     table = serve("mastery")
     names = [skill["name"] for skill in table.command("list skills --json").json["skills"]]
-    for half in (names[:35], names[35:70]):
-        table.command(f"set --as Nib '{', '.join(f'{name} 50' for name in half)}'")
     page = browse(table.link("player", "Nib Sparrow"), phone=False)
     go(page, "Sheet")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+    for more in (names[:14], names[14:40], names[40:70]):
+        table.command(f"set --as Nib '{', '.join(f'{name} 50' for name in more)}'")
+        page.reload()
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

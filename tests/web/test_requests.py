@@ -15,7 +15,7 @@ NAMES = [
     *("overrule", "untrained", "article", "days", "workshop", "hours", "cap", "repair", "mojo"),
     *("experience", "fate", "level", "archetype", "length", "times", "reach", "ask", "age"),
     *("species", "culture", "language", "etiquette", "picks", "unpick", "borrowed", "moved", "Wisdom"),
-    *("file", "content", "forget", "verdict", "allowed", "rules", "npc"),
+    *("file", "content", "whose", "verdict", "allowed", "rules", "npc"),
 ]
 LIKELY = [
     *("", "*", "0", "1", "-1", "3", "41", "9" * 30, "1e9", "yes", "(", '"', ":", "\x00", "a=b", "secret", "night"),

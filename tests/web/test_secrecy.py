@@ -1,10 +1,14 @@
 """What players must not learn, checked on the bytes that they are sent."""
 
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from crosstrain.web import feed
 from crosstrain.web.pages import PAGES
+from crosstrain.web.site import Rate
 
 
 @pytest.fixture
@@ -40,6 +44,19 @@ def test_a_secret_roll_changes_no_byte_and_sends_no_event(table):
         table.command("roll Guile --as Borin")
         (card,) = next(events)["cards"].values()
     assert "Borin Ashlock · Guile" in card
+
+
+def test_secret_rolls_do_not_hold_up_the_heartbeat(table, monkeypatch):
+    monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.5)
+    gm = table.sit("gm")
+    table.site.seat_rate = Rate(1000, 1000)
+    with table.sit("player", "Nib Sparrow").listening() as events, ThreadPoolExecutor() as pool:
+        next(events)
+        beat, deadline = pool.submit(next, events), time.monotonic() + 10
+        while not beat.done():
+            gm.did("roll", test="Guard 45", visibility="secret")
+            assert time.monotonic() < deadline
+    assert beat.result() == {}
 
 
 def test_a_secret_entry_cannot_be_opened_even_by_its_id(table):

@@ -122,7 +122,9 @@ def _refusal(request: AnyRequest, error: Exception) -> Response[Any]:
             status, cause = 500, "Something went wrong in Crosstrain, and nothing was changed. The terminal says what."
     if request.method == "POST":
         return Response({"error": cause}, status_code=status)
-    return Response(render("refusal", cause=cause), status_code=status, media_type=MediaType.HTML)
+    # Only a seat that was let in gets as far as the game's refusals, so only it has a table to go back to.
+    html = render("refusal", cause=cause, seated=isinstance(error, CrosstrainError))
+    return Response(html, status_code=status, media_type=MediaType.HTML)
 
 
 async def _check_source(request: AnyRequest) -> None:

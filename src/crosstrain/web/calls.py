@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from crosstrain.campaign.papers import Papers
 from crosstrain.campaign.store import Store
+from crosstrain.core.names import identity
 from crosstrain.core.notation import Rated, Secondary, spell
 from crosstrain.core.scene import Request
 from crosstrain.rulesets import Game
@@ -28,14 +29,21 @@ class Call(Struct, frozen=True):
     responses: dict[str, Response]
 
     def awaits(self, who: str) -> bool:
-        return who in self.responses and not self.responses[who].entry
+        return self._as_called(who) in self.responses and not self.response(who).entry
+
+    def response(self, who: str) -> Response:
+        return self.responses[self._as_called(who)]
 
     def with_response(self, who: str, response: Response) -> "Call":
-        return replace(self, responses=self.responses | {who: response})
+        return replace(self, responses=self.responses | {self._as_called(who): response})
+
+    def _as_called(self, who: str) -> str:
+        """A sheet that is replaced may come back with its name spelt another way."""
+        return next((name for name in self.responses if identity(name) == identity(who)), who)
 
     def request(self, who: str, game: Game) -> Request:
         """An allowed skill is an alternative to the first that the Guide named, so it never splits the roll."""
-        response = self.responses[who]
+        response = self.response(who)
         if not response.allowed:
             return Request(self.text, who)
         side = game.parse(Request(self.text, who))[1].sides[0].unclaimed()

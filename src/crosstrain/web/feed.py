@@ -4,71 +4,21 @@ A stream starts with the whole view, and so a phone that slept catches up with n
 """
 
 import asyncio
-import hashlib
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, tee
 
 import msgspec
-from msgspec import Struct
 
 from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import Sight, sight, view
 from crosstrain.core.errors import CrosstrainError
-from crosstrain.web.calls import Call, Calls
-from crosstrain.web.rendering import fragment
-from crosstrain.web.seats import Seat, Seats
+from crosstrain.web.seats import Seat
 from crosstrain.web.site import Denied, Site
+from crosstrain.web.snapshots import CardKey, Snapshot, Snapshots
 
-CARDS = 25
 POLL_SECONDS = 0.05
 HEARTBEAT_SECONDS = 20
 MOST_STREAMS_A_SEAT = 60
-
-CardKey = tuple[str, bool, Sight, bool]
-
-
-class Snapshot(Struct, frozen=True):
-    """The latest entries as HTML, by id. `stamp` changes when the rest of the seat's page would."""
-
-    cards: dict[str, str]
-    stamp: str
-
-
-class Snapshots:
-    """Reads the campaign once for any number of seats, and draws each card once for all who see it alike."""
-
-    def __init__(self, campaign: Campaign, drawn: dict[CardKey, str] | None = None) -> None:
-        self.seats = {seat.id: seat for seat in Seats(campaign.store).all()}
-        self.drawn: dict[CardKey, str] = {}
-        self._drawn_before = drawn or {}
-        self._calls = Calls(campaign.store).all()
-        self._entries = {gm: campaign.log.newest_first(secrets=gm) for gm in (True, False)}
-
-    def of(self, seat: Seat) -> Snapshot:
-        viewer = seat.viewer
-        self._entries[viewer.gm], entries = tee(self._entries[viewer.gm])
-        seated = seat.role in ("gm", "player")
-        visible = list(islice((entry for entry in entries if sight(entry, viewer)), CARDS if seated else 0))
-        cards = {entry.id: self._card(entry, seat) for entry in visible}
-        bearing = [cards[entry.id] for entry in visible if viewer.gm or not entry.roll or seat.character in entry.who]
-        digest = hashlib.sha256(msgspec.json.encode([bearing, *self._papers(seat, self._calls)]))
-        return Snapshot(cards, digest.hexdigest()[:16])
-
-    def _card(self, entry: Entry, seat: Seat) -> str:
-        key = (entry.id, entry.undone, sight(entry, seat.viewer), seat.viewer.gm)
-        if key not in self.drawn:
-            self.drawn[key] = self._drawn_before.get(key) or fragment("parts", "card", view(entry, seat.viewer))
-        return self.drawn[key]
-
-    def _papers(self, seat: Seat, calls: list[Call]) -> Iterator[object]:
-        if seat.viewer.gm:
-            yield from (calls, [(each.id, each.role) for each in self.seats.values() if each.sheet])
-        else:
-            yield from (seat.role, seat.buttons)
-            yield [(call.id, call.responses[seat.character]) for call in calls if call.awaits(seat.character)]
 
 
 @dataclass(eq=False)
@@ -76,6 +26,12 @@ class Listener:
     seat_id: str
     snapshot: Snapshot | None = None  # None once the seat is gone.
     woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def tell(self, snapshot: Snapshot | None) -> None:
+        """Only news wakes it. A heartbeat that came late would show that something secret had been done."""
+        if snapshot is None or snapshot != self.snapshot:
+            self.snapshot = snapshot
+            self.woken.set()
 
 
 class Feed:
@@ -111,8 +67,7 @@ class Feed:
             with suppress(CrosstrainError):
                 if (snapshots := await asyncio.to_thread(self._look, seats, newcomer)) is not None:
                     for listener in listeners:
-                        listener.snapshot = snapshots.get(listener.seat_id)
-                        listener.woken.set()
+                        listener.tell(snapshots.get(listener.seat_id))
         if self._campaign:
             self._campaign.store.close()
 

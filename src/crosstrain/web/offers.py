@@ -12,6 +12,7 @@ from crosstrain.campaign.visibility import Sight, View, sight, view
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Refused
 from crosstrain.fields.bidding import bid_role
+from crosstrain.mastery.fate import FateTest
 from crosstrain.rulesets import Side
 from crosstrain.rulesets.rolls import Roll
 from crosstrain.web.site import Visit
@@ -27,6 +28,7 @@ class Offer(Struct, frozen=True):
     sources: tuple[str, ...] = ()
     most: int = 0
     shortfall: int | None = None
+    fate_test: FateTest | None = None
 
 
 class Shown(Struct, frozen=True):
@@ -49,7 +51,7 @@ def shown(visit: Visit, entry: Entry) -> Shown:
     whole = sight(entry, visit.viewer) is Sight.WHOLE
     offers = []
     for side in entry.roll.result.sides:
-        if side.who in visit.game.party.roster and (visit.is_gm or side.who == visit.seat.character):
+        if side.who and visit.acts_for(side.who):
             with suppress(Refused):
                 offers.append(_offer(visit, entry.roll, side, whole))
             if whole and isinstance(result := entry.roll.result, mastery.Crafted) and result.pending:
@@ -62,7 +64,7 @@ def _offer(visit: Visit, roll: Roll, side: Side, whole: bool) -> Offer:
     assert side.who
     if isinstance(side, mastery.Result):
         if revising.awaits_choice(roll, side):
-            return Offer("choose", side.who)
+            return Offer("choose", side.who, fate_test=roll.fate_tests[side.prepared.seat])
         return Offer("fate", side.who, sources=tuple(revising.fate_sources(visit.game, roll, side)))
     character = playing(fields.Character, visit.game.party[side.who])
     bid_role(side, character, overruled=visit.is_gm)

@@ -9,22 +9,23 @@ from msgspec import Struct
 from crosstrain import fields, mastery
 from crosstrain.campaign import history, rolling
 from crosstrain.campaign.entries import PAST_THE_LAST
-from crosstrain.campaign.visibility import ALL_PLAYERS, view
+from crosstrain.campaign.visibility import ALL_PLAYERS, sight, view
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Unknown
 from crosstrain.fields import advancement
 from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES
 from crosstrain.fields.building import can_move_language
 from crosstrain.mastery.fatigue import RESTS
+from crosstrain.mastery.ordering import MOST_STARS
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.web import evening as the_evening
 from crosstrain.web import offers
 from crosstrain.web.actions import calling, making
-from crosstrain.web.feed import Snapshots
 from crosstrain.web.forms import Form
 from crosstrain.web.rendering import render
 from crosstrain.web.seats import Role
 from crosstrain.web.site import Denied, Visit
+from crosstrain.web.snapshots import Snapshots
 from crosstrain.web.tiles import FOLDED, side_by_side, tiles
 
 MOST_SIDE_BY_SIDE = 8
@@ -55,9 +56,24 @@ def draw(visit: Visit, name: str, query: Form) -> str:
         raise Denied(403, "That page is not for this link.")
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.
     snapshot = Snapshots(visit.campaign).of(visit.seat)
-    made = Page("start", {}) if visit.site.scratch == "lobby" else PAGES[name][visit.seat.role](visit, query)
-    shared = {"here": name, "gm": visit.is_gm, "d100": visit.campaign.rules == mastery.Character.rules}
+    made = _instead(visit) or PAGES[name][visit.seat.role](visit, query)
+    shared = {
+        "here": name,
+        "layout": made.template,
+        "gm": visit.is_gm,
+        "d100": visit.campaign.rules == mastery.Character.rules,
+        "called": [call for call in visit.calls.all() if visit.own and call.awaits(visit.own)],
+    }
     return render(made.template, visit=visit, snapshot=snapshot, **shared, **made.values)
+
+
+def _instead(visit: Visit) -> Page | None:
+    """What stands in for every page while the seat has nothing to play."""
+    if visit.site.scratch == "lobby":
+        return Page("start", {})
+    if visit.seat.role == "player" and visit.own is None:
+        return Page("absent", {})
+    return None
 
 
 @page("table", "player")
@@ -111,11 +127,12 @@ def make(visit: Visit, _: Form) -> Page:
 def sheet(visit: Visit, query: Form) -> Page:
     character = visit.character(query.text("who"))
     values = {"character": character, "sheet": visit.game.ruleset().sheet(character).explanation}
-    return Page("sheet", values | {"attributes": ATTRIBUTES, "archetypes": ARCHETYPES})
+    return Page("sheet", values | {"attributes": ATTRIBUTES, "archetypes": ARCHETYPES, "rests": RESTS})
 
 
 @page("advance", "gm", "player")
 def advance(visit: Visit, query: Form) -> Page:
+    visit.campaign.require("fields", "Spending mojo")
     character = playing(fields.Character, visit.character(query.text("who")))
     rulebook = visit.game.rulesets.fields.rulebook
     values = {
@@ -129,11 +146,12 @@ def advance(visit: Visit, query: Form) -> Page:
 
 @page("craft", "gm", "player")
 def craft(visit: Visit, _: Form) -> Page:
-    latest = offers.latest_result(visit)
+    visit.campaign.require("mastery", "Crafting")
     values = {
         "articles": visit.game.rulesets.mastery.rulebook.articles,
         "workshop": rolling.workshop(visit.campaign) if visit.is_gm else None,
-        "latest": latest,
+        "most_stars": MOST_STARS,
+        "latest": offers.latest_result(visit),
     }
     return Page("craft", values)
 
@@ -154,12 +172,14 @@ def log(visit: Visit, query: Form) -> Page:
 @page("entry", "gm", "player")
 def entry(visit: Visit, query: Form) -> Page:
     found = visit.entry(query.text("id"))
-    values: dict[str, Any] = {"shown": offers.shown(visit, found), "amendable": None}
-    if visit.is_gm and found.roll and not found.undone:
+    values: dict[str, Any] = {"shown": offers.shown(visit, found), "regraded": None, "amendable": None}
+    if found.roll and not found.undone:
         latest = visit.campaign.log.latest_grading(found)
-        assert latest.roll
-        conditions = visit.campaign.game(before=found.root).scene.conditions
-        values |= {"amendable": latest, "conditions": sorted({each.name for each in conditions})}
+        if latest.id != found.id and sight(latest, visit.viewer):
+            values["regraded"] = offers.shown(visit, latest)
+        elif visit.is_gm:
+            conditions = visit.campaign.game(before=found.root).scene.conditions
+            values |= {"amendable": found.roll, "conditions": sorted({each.name for each in conditions})}
     return Page("entry", values)
 
 

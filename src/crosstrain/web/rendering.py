@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from crosstrain.core.wording import counted, listed, percent
+from crosstrain.mastery.binding import AttributeWanted
 
 
 def qr_code(url: str) -> Markup:
@@ -25,6 +26,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"percent": percent, "listed": listed, "counted": counted, "qr_code": qr_code}
+    templates.tests["wanting"] = lambda error: isinstance(error, AttributeWanted)
     return templates
 
 

@@ -16,6 +16,7 @@ from crosstrain.campaign.entries import Entry
 from crosstrain.campaign.visibility import Viewer, view
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Unknown
+from crosstrain.core.names import identity
 from crosstrain.rulesets import Game
 from crosstrain.web.calls import Calls
 from crosstrain.web.seats import Seat, Seats
@@ -104,13 +105,27 @@ class Visit:
     def who(self, named: str) -> str | None:
         """The GM acts for anyone or for no one. A player acts only as their own character."""
         if self.is_gm:
-            return self.game.party.full_name(named) if named else None
-        own = self.game.party.roster.get(self.seat.character)
-        if own is None or self.seat.role != "player":
+            if named and not self.acts_for(named):
+                raise Unknown(f"{named} is not in the campaign.")
+            return self._spelt(named)
+        if self.own is None:
             raise Denied(403, f"{self.seat.character or 'Your character'} is not at the table. Ask the GM.")
-        if named and named != own.name:
-            raise Denied(403, f"You can act only as {own.name}.")
-        return own.name
+        if named and not self.acts_for(named):
+            raise Denied(403, f"You can act only as {self.own}.")
+        return self.own
+
+    def acts_for(self, name: str) -> bool:
+        spelt = self._spelt(name)
+        return spelt is not None and (self.is_gm or spelt == self.own)
+
+    @property
+    def own(self) -> str | None:
+        """A player's character, unless it has been removed or made a non-player character."""
+        return self._spelt(self.seat.character) if self.seat.role == "player" else None
+
+    def _spelt(self, name: str) -> str | None:
+        """Only a whole name will do, or a stale form for Guard 1 would find Guard 10."""
+        return next((each for each in self.game.party if identity(each) == identity(name)), None)
 
     def character(self, named: str = "") -> Character:
         if (who := self.who(named)) is None:

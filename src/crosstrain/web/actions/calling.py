@@ -14,7 +14,7 @@ from crosstrain.core.explanation import Explanation
 from crosstrain.core.names import pick
 from crosstrain.core.scene import Request
 from crosstrain.mastery.binding import AttributeWanted
-from crosstrain.web.actions.playing import prepared_for, proxies_of
+from crosstrain.web.actions.asking import prepared_for, proxies_of
 from crosstrain.web.actions.registry import action, told
 from crosstrain.web.calls import Call, Response
 from crosstrain.web.forms import Form, Reply
@@ -31,27 +31,24 @@ class Asked(Struct, frozen=True):
     response: Response
     odds: Explanation | None = None
     error: CrosstrainError | None = None
-    wanted: AttributeWanted | None = None
 
 
 def asked(visit: Visit, call: Call) -> Asked:
-    who = visit.seat.character
-    known = Asked(call.id, call.subject, call.responses[who])
+    who = visit.character().name
+    known = Asked(call.id, call.subject, call.response(who))
     try:
         prepared = visit.game.prepare(call.request(who, visit.game))
-    except AttributeWanted as error:
-        return replace(known, error=error, wanted=error)
-    except Barred as error:
+        return known if call.verdict else replace(known, title=prepared.test, odds=prepared.odds().explain())
+    except (AttributeWanted, Barred) as error:
         return replace(known, error=error)
     except CrosstrainError:
         return replace(known, error=Refused("This cannot be rolled as it was called. Ask the GM."))
-    return known if call.verdict else replace(known, title=prepared.test, odds=prepared.odds().explain())
 
 
 @action("gm")
 def call(visit: Visit, form: Form) -> Reply:
     game, text = visit.game.for_players(), form.text("test")
-    called = [game.party.full_name(who) for who in form.all("who")]
+    called = [visit.character(who).name for who in form.all("who")]
     if not called:
         raise Ambiguous("Choose who is to roll.")
     sides = game.parse(Request(text))[1].sides
@@ -84,7 +81,7 @@ def answer(visit: Visit, form: Form) -> Reply:
     except CrosstrainError as error:
         raise Refused(error.cause) from None  # Its remedies would spell out the called test.
     receipt = rolling.roll(visit.campaign, request, form.dice(), "verdict" if found.verdict else None, by_player=True)
-    visit.calls.put(found.id, found.with_response(who, replace(found.responses[who], entry=receipt.entry.id)))
+    visit.calls.put(found.id, found.with_response(who, replace(found.response(who), entry=receipt.entry.id)))
     return told(visit, receipt)
 
 
@@ -103,7 +100,7 @@ def suggest(visit: Visit, form: Form) -> Reply:
 def allow(visit: Visit, form: Form) -> Reply:
     """The Guide's word on the skill that was on their screen, in case the player has since changed it."""
     found, who = _open_call(visit, form)
-    skill = found.responses[who].skill
+    skill = found.response(who).skill
     if not skill or skill != form.text("skill"):
         raise Refused(f"{who} no longer suggests that.")
     visit.calls.put(found.id, found.with_response(who, Response(skill, form.flag("allowed"))))

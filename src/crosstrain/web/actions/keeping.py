@@ -1,25 +1,13 @@
-"""What only the GM can do."""
-
-import base64
-import binascii
-from pathlib import Path
+"""The GM's keeping of the campaign: conditions, awards, corrections and links."""
 
 from msgspec.structs import replace
 
 from crosstrain.campaign import advancing, conditions, correcting, roster
-from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.standing import Target
-from crosstrain.core.errors import Malformed, Refused, Unknown, located
-from crosstrain.core.names import proper, tidy
-from crosstrain.files import toml
-from crosstrain.files.loading import Loader
-from crosstrain.files.saving import file_stem
-from crosstrain.files.source import Source
-from crosstrain.rulesets import find_rules
-from crosstrain.web.actions.playing import request_of
+from crosstrain.core.errors import Unknown
+from crosstrain.web.actions.asking import request_of
 from crosstrain.web.actions.registry import action, told
 from crosstrain.web.forms import Form, Reply
-from crosstrain.web.seats import Seats
 from crosstrain.web.site import Visit
 
 
@@ -99,59 +87,3 @@ def revoke(visit: Visit, form: Form) -> Reply:
         return Reply(say=f"{seat.character} is declined.")
     renewed = visit.seats.add(seat.role, seat.character, buttons=seat.buttons)
     return Reply(say="The old link no longer works.", go=renewed.link if seat.role == "gm" else "")
-
-
-def _uploads(form: Form) -> list[Source]:
-    names, contents = form.fields.get("file", []), form.fields.get("content", [])
-    if not names or len(names) != len(contents):
-        raise Malformed("Choose a file first.")
-    sources = []
-    for name, content in zip(map(tidy, names), contents, strict=True):
-        with located(name):
-            try:
-                sources.append(Source(name, base64.b64decode(content, validate=True)))
-            except (binascii.Error, ValueError):
-                raise Malformed("It did not arrive whole. Try again.") from None
-    return sources
-
-
-@action("gm", effect="upload")
-def import_(visit: Visit, form: Form) -> Reply:
-    loader, uploads = Loader(visit.game.rulesets), _uploads(form)
-    for source in uploads:
-        loader.add_source(source, asked=len(uploads) == 1)
-    return told(visit, roster.import_(visit.campaign, loader, npc=form.flag("npc"), replace=form.flag("replace")))
-
-
-@action("gm", effect="upload")
-def house(visit: Visit, form: Form) -> Reply:
-    source = _uploads(form)[0]
-    with located(source.name):
-        rulesets = toml.read_house(source)
-    return told(visit, conditions.set_house(visit.campaign, rulesets))
-
-
-def _new_path(visit: Visit, form: Form, scratch: str) -> Path:
-    if visit.site.scratch != scratch:
-        raise Refused("This table has its campaign already.")
-    return visit.site.folder / f"{file_stem(proper(form.text('name')))}.crosstrain"
-
-
-@action("gm", effect="move")
-def start(visit: Visit, form: Form) -> Reply:
-    path = _new_path(visit, form, "lobby")
-    roster.start(path, find_rules(form.text("rules")), demo=form.flag("demo"))
-    with Campaign.open(path) as started:
-        Seats(started.store).put(visit.seat.id, visit.seat)
-    visit.site.path, visit.site.scratch = path, None
-    return Reply(go="table" if form.flag("demo") else "people")
-
-
-@action("gm", effect="move")
-def keep(visit: Visit, form: Form) -> Reply:
-    path = _new_path(visit, form, "demo")
-    visit.campaign.store.copy_to(path)
-    with Campaign.open(path) as kept:
-        kept.store.rows("UPDATE campaign SET name = ?", path.stem)
-    visit.site.path, visit.site.scratch = path, None
-    return Reply(say=f"Kept as {path.name}. Every link still works.", go="table")

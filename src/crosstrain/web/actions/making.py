@@ -12,7 +12,7 @@ from crosstrain.fields.abilities import ABILITIES, ARCHETYPES
 from crosstrain.fields.building import Draft, culture_of
 from crosstrain.fields.creation import ledger
 from crosstrain.fields.naming import Named, filed_field, filed_skill
-from crosstrain.web.actions.playing import purchase_of
+from crosstrain.web.actions.buying import purchase_of
 from crosstrain.web.actions.registry import action, told
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.rendering import fragment
@@ -117,7 +117,7 @@ def accept(visit: Visit, form: Form) -> Reply:
 @action("gm", "player")
 def write(visit: Visit, form: Form) -> Reply:
     """Writes numbers on a sheet. A player copies in their own d100 ratings, in sight of the whole table."""
-    before = visit.character(form.text("who"))
+    before = visit.character(form.text("whose"))
     if not visit.is_gm and isinstance(before, fields.Character):
         raise Denied(403, "Only the Guide can change the numbers on a d20 sheet.")
     receipts = [roster.correct(visit.campaign, before.name, text) for text in form.ratings()]

@@ -1,0 +1,159 @@
+"""The page's script: nothing that a person does is lost or done twice."""
+
+import re
+
+from playwright.sync_api import expect
+
+from crosstrain.web.snapshots import CARDS
+from tests.web.tapping import SETTLE_MS, button, go, press, tile, unfold
+
+
+def rolls(table):
+    return len(table.command("log --kind roll --json").json["entries"])
+
+
+def test_files_dropped_on_the_page_are_imported(serve, browse):
+    gm = browse(serve("mastery").server.gm_url, phone=False)
+    dropped = gm.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'party.csv')); return d }",
+        "Name;Fletching\nSøren <b>Vik</b>;62\n",
+    )
+    gm.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    expect(gm.locator("#party")).to_contain_text("Søren <b>Vik</b>")
+    expect(gm.locator("#imported")).to_contain_text("1 character imported")
+
+
+def test_a_double_tap_rolls_once(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    tile(page, "Stealth")
+    page.wait_for_timeout(SETTLE_MS)
+    button(page.locator("#composer"), "Roll").click(click_count=2, delay=30)
+    expect(page.locator("#result")).to_contain_text("Stealth")
+    assert rolls(table) == 1
+
+
+def test_a_page_catches_up_after_the_server_restarts(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    table.command("roll Stealth --as Nib")
+    expect(page.locator("#feed .card")).to_have_count(2)
+    table.restart(meanwhile=lambda: table.command("roll Guile --as Nib"))
+    expect(page.locator("#result")).to_contain_text("Guile")
+    expect(page.locator("#feed .title")).to_have_text(["Nib Sparrow · Guile", "Nib Sparrow · Stealth"])
+
+
+def test_two_people_editing_one_sheet_both_keep_their_change(serve, browse, inspect):
+    table = serve("mastery")
+    player, gm = browse(table.link("player", "Nib Sparrow")), browse(table.server.gm_url, phone=False)
+    go(player, "Sheet")
+    gm.get_by_role("link", name="Nib Sparrow", exact=True).click()
+    inspect(gm, "gm-sheet")
+    inspect(player, "player-sheet")
+    for page, skill, ml in ((player, "Guile", "70"), (gm, "Stealth", "90")):
+        unfold(page, "Or use the form")
+        page.get_by_label(skill, exact=True).fill(ml)
+    for page, skill in ((gm, "Stealth"), (player, "Guile")):
+        press(page, "Write it")
+        expect(page.locator("#say")).to_contain_text(skill)
+    skills = table.command("sheet --as Nib --json").json["skills"]
+    assert (skills["Guile"], skills["Stealth"]) == (70, 90)
+
+
+def test_a_dropped_folder_is_imported_and_what_was_skipped_stays_on_the_page(serve, browse, inspect, tmp_path):
+    for name, text in {"town/Mara.csv": "Name,Law\nMara,40", "map.png": "", ".old/Ode.csv": "Name,Law\nOde,9"}.items():
+        (path := tmp_path / "notes" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    gm = browse(serve("mastery").server.gm_url, phone=False)
+    go(gm, "People")
+    browser = gm.context.new_cdp_session(gm)
+    dragged = {"items": [], "files": [str(tmp_path / "notes")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 200, "data": dragged})
+    expect(gm.locator("#imported")).to_contain_text(re.compile(r"Mara joins.*map\.png", re.DOTALL))
+    expect(gm.locator(".roster")).to_contain_text("Mara")
+    inspect(gm, "gm-imported")
+
+
+def test_typing_carries_on_in_mid_word_while_the_page_is_drawn_anew(serve, browse):
+    table = serve("mastery")
+    table.command("condition add rain -5")
+    gm = browse(table.server.gm_url, phone=False)
+    gm.locator("#conditions").get_by_label("For").select_option("Nib Sparrow")
+    gm.get_by_label("Condition", exact=True).fill("dakness")
+    for _ in "kness":
+        gm.keyboard.press("ArrowLeft")
+    for line in ("condition remove rain", "add Aldo 'Law 40'", "condition add fog -10", "condition add mud -5"):
+        table.command(line)
+    expect(gm.locator("#conditions")).to_contain_text("mud")
+    gm.keyboard.type("r")
+    expect(gm.get_by_label("Condition", exact=True)).to_have_value("darkness")
+    expect(gm.locator("#conditions").get_by_label("For")).to_have_value("Nib Sparrow")
+
+
+def test_an_open_preview_follows_the_campaign_and_keeps_its_place(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    tile(page, "Stealth")
+    page.wait_for_timeout(SETTLE_MS)
+    unfold(page, "Secondary Roll")
+    table.command("condition add darkness -20")
+    expect(page.locator("#preview")).to_contain_text("59% to succeed")
+    expect(page.locator("#tools details[open]")).to_contain_text("Secondary Roll")
+
+
+def test_a_roll_whose_replies_are_lost_is_made_once_and_the_next_is_another(serve, browse):
+    table = serve("mastery")
+    page = browse(table.link("player", "Nib Sparrow"))
+    composer = page.locator("#composer")
+    page.route("**/do/roll", lambda route: (route.fetch(), route.abort()))
+    tile(page, "Stealth")
+    press(composer, "Roll")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    assert rolls(table) == 1
+    page.unroute("**/do/roll")
+    button(composer, "Close").click()
+    tile(page, "Stealth")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    press(composer, "Roll")
+    expect(composer).to_be_hidden()
+    assert rolls(table) == 2
+
+
+def test_a_page_catches_up_on_what_has_left_the_live_log(serve, browse):
+    table = serve("mastery")
+
+    def others_roll():
+        for _ in range(CARDS):
+            table.command("roll 'Guard 45'")
+
+    others_roll()
+    page = browse(table.link("player", "Nib Sparrow"))
+    table.restart(meanwhile=lambda: (table.command("condition add darkness -20"), others_roll()))
+    expect(page.locator("#status")).to_contain_text("darkness")
+
+
+def test_a_call_is_seen_from_any_page_and_a_seat_comes_back_with_its_character(serve, browse, inspect):
+    table = serve("mastery")
+    page, gm = browse(table.link("player", "Nib Sparrow")), table.sit("gm")
+    go(page, "Sheet")
+    gm.did("call", test="Stealth", who="Nib Sparrow")
+    go(page, "The GM calls for a roll")
+    expect(button(page, "Roll it")).to_be_visible()
+    gm.did("mark", who="Nib Sparrow", npc="yes")
+    page.reload()
+    inspect(page, "player-absent")
+    gm.did("mark", who="Nib Sparrow")
+    expect(button(page, "Roll it")).to_be_visible()
+
+
+def test_a_half_built_character_outlasts_a_reload(serve, browse):
+    page = browse(serve("fields").link("invitation"))
+    page.get_by_label("Name", exact=True).fill("Bram")
+    unfold(page, "War Craft")
+    press(page, "Armorer")
+    expect(button(page, "Drop Armorer")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Bram")
+    press(page.locator(".held", has_text="War Craft"), re.compile(r"\+1"))
+    expect(page.locator("#draft-fields")).to_contain_text("War Craft +2")
