@@ -49,6 +49,11 @@ def test_a_campaign_remembers_which_field_fits_a_skill(d20):
     assert play("roll 'Wisdom (Fire Building)' --as Ysolde")["steps"][0]["target"] == 16
 
 
+def test_a_hidden_roll_leaves_no_ruling_for_players_to_notice(d20):
+    play("roll 'Wisdom (Food Craft: Fire Building)' --as Hale --secret")
+    assert play("odds 'Wisdom (Fire Building)' --as Hale")["success"] == "3/4"
+
+
 def test_a_secret_d20_failure_reminds_the_guide_to_tell_the_player(d20):
     assert "Hale's player must be told" in play("roll Strength --as Hale --secret --dice 20")["reminders"][0]
     assert play("roll Strength --as Hale --secret --dice 1")["reminders"] == []

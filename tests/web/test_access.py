@@ -184,3 +184,12 @@ def test_a_qr_code_is_shown_only_when_phones_can_reach_the_table(table):
     page = gm.page("link").text
     assert "<svg" in page
     assert "http://192.0.2.7:8420/join/" in page
+
+
+def test_a_player_cannot_overturn_the_guides_word_on_which_field_fits(serve):
+    table = serve("fields")
+    table.command("roll 'Wisdom (Survival Craft: Fire Building)' --as Dagna")
+    table.sit("player", "Dagna Flint").did("roll", test="Wisdom (War Craft: Fire Building)")
+    assert (
+        table.command("roll 'Wisdom (Fire Building)' --as Dagna --json").json["steps"][0]["field"] == "Survival Craft"
+    )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.entries import Entry, Visibility
 from crosstrain.campaign.receipt import Receipt
-from crosstrain.campaign.rolling import new_rulings, receipt_for, rulings_in
+from crosstrain.campaign.rolling import receipt_for, remembered, rulings_in
 from crosstrain.campaign.standing import Standing, Target, find
 from crosstrain.campaign.state import NAME, State, Writes
 from crosstrain.campaign.visibility import gm_view, guarded, rollers_in, subject
@@ -40,14 +40,15 @@ def amend(
         writes = campaign.effects(roll.result.changes, reversing=standing.roll.result.changes)
         own = {revision.number for revision in revisions}
         _refuse_dependents(campaign, root, campaign.state.later_writers(root, writes) - own)
-        if rulings_in(roll.result) != rulings_in(standing.roll.result):
-            writes |= new_rulings(campaign, roll.result)
 
         entry = standing.revision("amend", roll, _amendment(standing, roll, changes), "Amended")
         if visibility is None:
             # A changed test may bring a secret with it. Otherwise the GM's last word holds.
             visibility = entry.visibility if same_test else guarded(entry.visibility, rollers_in(roll.result))
-        entry = campaign.record(replace(entry, visibility=visibility), writes)
+        entry = replace(entry, visibility=visibility)
+        if rulings_in(roll.result) != rulings_in(standing.roll.result):
+            writes |= remembered(campaign, entry)
+        entry = campaign.record(entry, writes)
     return receipt_for(entry, as_json(roll.result))
 
 

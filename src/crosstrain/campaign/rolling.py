@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from crosstrain import fields, mastery
-from crosstrain.campaign.campaign import FIT, WORKSHOP, Campaign
+from crosstrain.campaign.campaign import FIT, GM, WORKSHOP, Campaign
 from crosstrain.campaign.entries import Entry, Visibility
 from crosstrain.campaign.receipt import Receipt
 from crosstrain.campaign.state import TABLE, Writes
@@ -74,10 +74,7 @@ def _record(campaign: Campaign, made: Roll, changes: tuple[Change, ...], visibil
         roll=made,
         dice=made.sources,
     )
-    writes = campaign.effects(changes) | new_rulings(campaign, result)
-    if made.order and made.order.workshop != workshop(campaign):
-        writes[TABLE, WORKSHOP] = made.order.workshop
-    return receipt_for(campaign.record(entry, writes), as_json(result))
+    return receipt_for(campaign.record(entry, campaign.effects(changes) | remembered(campaign, entry)), as_json(result))
 
 
 def rulings_in(result: Result) -> dict[str, str]:
@@ -86,10 +83,20 @@ def rulings_in(result: Result) -> dict[str, str]:
     return {skill: field for side in sides for skill, field in side.prepared.rulings.items()}
 
 
-def new_rulings(campaign: Campaign, result: Result) -> Writes:
-    """Those that the campaign has yet to remember, so that the table is not asked again."""
-    rulings = {(TABLE, FIT + skill): field for skill, field in rulings_in(result).items()}
-    return {place: field for place, field in rulings.items() if campaign.state.get(*place) != field}
+def remembered(campaign: Campaign, entry: Entry) -> Writes:
+    """What the table need not be asked again: which field fits a skill, and the workshop's stars."""
+    assert entry.roll
+    if entry.visibility in ("private", "secret"):
+        return {}  # It would show in other players' odds, and give the roll away.
+    writes: Writes = {}
+    for skill, field in rulings_in(entry.roll.result).items():
+        before = campaign.state.get(TABLE, FIT + skill)
+        # A player can pass on the Guide's first word, but not overturn one.
+        if before is None or (before != field and campaign.by == GM):
+            writes[TABLE, FIT + skill] = field
+    if entry.roll.order and entry.roll.order.workshop != workshop(campaign) and not entry.revises:
+        writes[TABLE, WORKSHOP] = entry.roll.order.workshop
+    return writes
 
 
 def rollers_of(result: Result) -> tuple[str, ...]:
