@@ -22,7 +22,7 @@ from crosstrain.rulesets.rolls import Roll, prepare
 def amend(
     campaign: Campaign, target: Target, changes: Request, dice: Dice, visibility: Visibility | None = None
 ) -> Receipt:
-    """Grades a roll anew with its own dice, against the sheets and conditions of its time.
+    """Keeps the dice, and binds the test again to the table as it stood just before the roll.
 
     `changes` holds what is to be different; with no text, the test stays as it was.
     """

@@ -1,4 +1,4 @@
-"""Who may see what. The log, the pages and the event stream all go through `view`."""
+"""Who may see what. Whatever shows an entry to anyone gets it from `view`."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -113,7 +113,7 @@ def _sight_at(visibility: Visibility, entry: Entry, viewer: Viewer) -> Sight:
 
 
 def view(entry: Entry, viewer: Viewer) -> View | None:
-    """Nothing, a verdict with no numbers in it, or the whole result."""
+    """As much of an entry as this viewer may know: None if not even that it exists."""
     if viewer.gm:
         return gm_view(entry)
     seen = sight(entry, viewer)

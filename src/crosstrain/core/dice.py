@@ -64,7 +64,7 @@ class Throw:
 
 
 def read_face(typed: str, sides: int) -> int:
-    """`00` is 100, a d10's `0` is 10, and a percentile pair may be `60+0` or `00+2`."""
+    """Reads a face as the die prints it, where zeros are its highest. Two d10s may be given apart: `60+0`."""
     match = FACE.fullmatch(typed)
     face = 0
     if match and match["face"]:

@@ -137,7 +137,7 @@ def menu(character: Character, rulebook: Rulebook) -> Answer:
 
 
 def next_level_at(character: Character) -> int:
-    """Leaving level n takes n × 1,000 more experience points."""
+    """Each level is one step of experience longer than the last."""
     level = character.total_level
     return EXPERIENCE_STEP * level * (level + 1) // 2
 

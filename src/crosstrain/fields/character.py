@@ -16,7 +16,7 @@ SAVE_BASE = 4
 
 
 class Field(Struct, frozen=True):
-    """The bonus belongs to the field: no skill in it is better than another."""
+    """All of its skills share the one bonus."""
 
     bonus: Signed
     skills: tuple[str, ...] = ()

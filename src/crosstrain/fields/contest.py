@@ -1,4 +1,4 @@
-"""Contests: a side wins only if it succeeds and the other fails."""
+"""Contests, which are won by being the only side to succeed."""
 
 from msgspec import Struct
 

@@ -22,7 +22,7 @@ class Supplier(NamedTuple):
 
 
 def barred(bindings: Sequence[Binding], assistants: tuple[str, ...], resolver: Resolver) -> Barred:
-    """Names every missing skill, and who in the party could supply it."""
+    """The refusal, with the best proxies for each lack."""
     party = resolver.scene.party.playing(Character)
     suppliers: dict[Lack, list[Supplier]] = {}
     for binding in bindings:

@@ -11,7 +11,7 @@ NEUTRAL_INDEX = 5
 
 
 def secondary_modifier(rating: Rating) -> int:
-    """What a rating lends to another test's EML. Read from the Index, so no penalty moves it."""
+    """Five points of EML for each Index past the neutral one. The lender's own penalties never reach it."""
     return (rating.index - NEUTRAL_INDEX) * 5
 
 

@@ -12,7 +12,7 @@ def success_value(index: int, level: int, bonus: int) -> int:
 
 
 def toward_total(value: int) -> int:
-    """Where the SVs of several tests add up, one below 0 counts as 0."""
+    """A bad test adds nothing to a long task, and takes nothing from it."""
     return max(0, value)
 
 
