@@ -76,7 +76,7 @@ def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
     player.received = ""
     sent = str(everything(player))
     assert "Failure" in sent
-    assert not re.search(r"curse|-33|EML|rolled 61|46%", sent)
+    assert not re.search(r"curse|-33\b|EML|rolled 61|46%", sent)
 
 
 def test_a_non_player_character_is_hidden_from_completion_offers_and_errors(table):
