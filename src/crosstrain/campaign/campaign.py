@@ -32,9 +32,9 @@ FIT = "fit/"
 class Campaign:
     """`by` is who its entries are made by."""
 
-    def __init__(self, store: Store, by: str = GM) -> None:
+    def __init__(self, store: Store) -> None:
         self.store = store
-        self.by = by
+        self.by = GM
         self.log = Log(store)
         self.state = State(store)
         self.writing = store.writing
@@ -45,8 +45,8 @@ class Campaign:
             raise store.damaged()
 
     @classmethod
-    def open(cls, path: Path, by: str = GM) -> Self:
-        return cls(Store(path), by)
+    def open(cls, path: Path) -> Self:
+        return cls(Store(path))
 
     def __enter__(self) -> Self:
         return self

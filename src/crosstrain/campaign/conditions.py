@@ -11,7 +11,7 @@ from crosstrain.core.names import fold, identity, pick, proper
 from crosstrain.core.scene import Condition
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import listed
-from crosstrain.rulesets import RuleSets
+from crosstrain.rulesets import Game, RuleSets
 
 
 def place_of(condition: Condition) -> tuple[str, str]:
@@ -29,7 +29,7 @@ def add_condition(
         condition = Condition(proper(name), amount, who and game.party.full_name(who), tuple(tests), secret)
         if standing := [each for each in game.scene.conditions if place_of(each) == place_of(condition)]:
             raise Refused(f"The condition {standing[0]} stands already. Remove it first, or choose another name.")
-        return _record(campaign, condition, "added", condition)
+        return _record(campaign, game, condition, "added", condition)
 
 
 def remove_condition(campaign: Campaign, name: str, who: str | None = None) -> Receipt:
@@ -45,13 +45,13 @@ def remove_condition(campaign: Campaign, name: str, who: str | None = None) -> R
             raise Unknown(f"{who} has no {name} of their own: there is {listed(named)}.")
         if len(found) > 1:
             raise Ambiguous(f"Whose {name}: {listed((each.who for each in found), 'or')}?", hint="Use --as WHO.")
-        return _record(campaign, found[0], "removed", None)
+        return _record(campaign, game, found[0], "removed", None)
 
 
-def _record(campaign: Campaign, condition: Condition, verb: str, value: Condition | None) -> Receipt:
+def _record(campaign: Campaign, game: Game, condition: Condition, verb: str, value: Condition | None) -> Receipt:
     words = f"Condition {verb}: {condition}"
     who = (condition.who,) if condition.who else ()
-    known = set(map(identity, campaign.game().party.players()))
+    known = set(map(identity, game.party.players()))
     hidden = condition.secret or not known.issuperset(map(identity, who))
     entry = Entry("condition", words, "" if hidden else words, who, "secret" if hidden else "public")
     return Receipt(campaign.record(entry, {place_of(condition): value}))
@@ -63,6 +63,5 @@ def set_house(campaign: Campaign, rulesets: RuleSets) -> Receipt:
     for key, value in rulesets.house.items():
         changed += value if isinstance(value, dict) else [f"{key} = {value}"]
     words = f"House rules loaded: {listed(map(proper, changed))}" if changed else "House rules cleared"
-    with campaign.writing():
-        entry = Entry("house", words, words, visibility="public")
-        return Receipt(campaign.record(entry, {(TABLE, HOUSE): rulesets.house or None}))
+    entry = Entry("house", words, words, visibility="public")
+    return Receipt(campaign.record(entry, {(TABLE, HOUSE): rulesets.house or None}))

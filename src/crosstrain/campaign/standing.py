@@ -41,9 +41,8 @@ class Standing(Struct, frozen=True):
         if self.who:
             sides = [side for side in sides if identity(side.who or "") == identity(self.who)]
         # Where none is eligible any one will do, for the rule to refuse in its own words.
-        sides = [side for side in sides if eligible(side)] or sorted(sides, key=lambda side: side.prepared.roller.npc)[
-            :1
-        ]
+        players_first = sorted(sides, key=lambda side: side.prepared.roller.npc)
+        sides = [side for side in sides if eligible(side)] or players_first[:1]
         if not sides:
             raise Refused(f"That roll was not made by {self.who or 'one character'} alone, from a sheet.")
         if len(sides) > 1:

@@ -15,7 +15,7 @@ from crosstrain.core.notation import Quoted
 from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import find_archetype
 from crosstrain.fields.character import Character
-from crosstrain.fields.growth import grown
+from crosstrain.fields.growth import grown, unlearned
 from crosstrain.fields.naming import Named, Namer
 from crosstrain.fields.rulebook import CULTURE, Rulebook
 from crosstrain.fields.standing import standing
@@ -114,8 +114,7 @@ class Offer(Struct, frozen=True):
 def offers(character: Character, rulebook: Rulebook) -> Iterator[Offer]:
     unopened = [name for name in rulebook.fields if name not in character.fields]
     for name in (*sorted(character.fields), *unopened):
-        held, listing = character.fields.get(name), rulebook.listing(name)
-        skills = tuple(skill for skill in (listing.skills if listing else ()) if not (held and held.holds(skill)))
+        held, skills = character.fields.get(name), unlearned(character, name, rulebook)
         if held:
             cost = price(character, Named(name), rulebook).cost
             yield Offer(name, cost, f"raise to {held.bonus + 1:+d}", False, (), cost <= character.mojo, False)

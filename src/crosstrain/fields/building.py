@@ -11,7 +11,7 @@ from crosstrain.core.wording import counted
 from crosstrain.fields.advancement import find_purchase
 from crosstrain.fields.character import Character
 from crosstrain.fields.creation import free_fields, ledger, opening_picks
-from crosstrain.fields.growth import grown, with_language_moved
+from crosstrain.fields.growth import grown, unlearned, with_language_moved
 from crosstrain.fields.naming import Named
 from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of
 from crosstrain.fields.standing import Standing, standing
@@ -77,8 +77,7 @@ class Draft(Struct, frozen=True):
         closed = [name for name in self.rulebook.fields if name not in character.fields]
         closed.sort(key=lambda name: opening_picks(character, name, self.rulebook))
         for name in (*character.fields, *closed):
-            held, listing = character.fields.get(name), self.rulebook.listing(name)
-            skills = tuple(skill for skill in (listing.skills if listing else ()) if not (held and held.holds(skill)))
+            held, skills = character.fields.get(name), unlearned(character, name, self.rulebook)
             picks = 1 if held else opening_picks(character, name, self.rulebook)
             yield Choice(name, standing(character, name, self.rulebook), picks, skills)
 

@@ -124,7 +124,7 @@ def _at_creation(character: Character, faults: Faults) -> Character:
     """The sheet with its native language back home, and its purchases taken off."""
     if character.native and language_has_moved(character):
         character = with_language_in(character, LANGUAGE_SCIENCE, character.native.culture)
-    steps = [Named(*(part.strip() for part in purchase.split(":", 1))) for purchase in character.bought]
+    steps = map(Named.of_purchase, character.bought)
     # Bonuses come off first, so that a field's last skill closes it in whatever order they are listed.
     for step in sorted(steps, key=lambda step: bool(step.skill)):
         with faults.gathering():

@@ -19,11 +19,16 @@ def without_skill(field: Field, skill: str) -> Field:
     return replace(field, skills=tuple(held for held in field.skills if fold(held) != fold(skill)))
 
 
+def unlearned(character: Character, field: str, rulebook: Rulebook) -> tuple[str, ...]:
+    """The skills that a field lists and the character does not hold in it."""
+    listing, held = rulebook.listing(field), character.fields.get(field, Field(0))
+    return tuple(skill for skill in listing.skills if not held.holds(skill)) if listing else ()
+
+
 def grown(character: Character, step: Named, rulebook: Rulebook) -> Character:
     field = character.fields.get(step.field)
     if field is None and not step.skill:
-        listing = rulebook.listing(step.field)
-        skills = listing.skills if listing else ()
+        skills = unlearned(character, step.field, rulebook)
         choices = f" It teaches {listed(skills)}." if skills else ""
         example = f"{step.field}: {skills[0] if skills else 'SKILL'}"
         raise Refused(f'{step.field} is new to {character.name}, and opens with a skill, as in "{example}".{choices}')

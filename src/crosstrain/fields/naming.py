@@ -21,6 +21,12 @@ class Named(Struct, frozen=True):
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.field, self.skill)))
 
+    @classmethod
+    def of_purchase(cls, written: str) -> "Named":
+        """`War Craft`, or `War Craft: Bowyer`."""
+        field, _, skill = written.partition(":")
+        return cls(field.strip(), skill.strip())
+
     def spelt(self) -> str:
         """As a test must write it."""
         literal = isinstance(self.skill or self.field, Quoted)

@@ -7,10 +7,9 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from crosstrain.core.errors import Faults, Malformed
-from crosstrain.core.names import fold, pick, same, slips
+from crosstrain.core.names import fold, likely_slips, pick, same
 from crosstrain.core.notation import Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import ABILITIES, SAVES, SCORES, SPECIES, find_archetype
 from crosstrain.fields.character import Character, Field, Native
 from crosstrain.fields.growth import with_field
@@ -54,8 +53,8 @@ class _Filer:
         return filed_skill(written, self._rulebook)
 
     def purchase(self, written: str) -> str:
-        field, _, skill = written.partition(":")
-        return str(Named(self.field(field), skill.strip() and self.skill(skill)))
+        step = Named.of_purchase(written)
+        return str(Named(self.field(step.field), step.skill and self.skill(step.skill)))
 
 
 def from_document(document: Document, rulebook: Rulebook) -> tuple[Character, list[str]]:
@@ -101,12 +100,9 @@ def _with_archetypes(sheet: Character, filer: _Filer) -> Character:
 
 
 def _doubts(character: Character, rulebook: Rulebook) -> list[str]:
-    return [
-        f'"{skill}" is kept as a skill of its own. Was {listed(meant, "or")} meant?'
-        for field in character.fields.values()
-        for skill in field.skills
-        if fold(skill) not in rulebook.skill_names and (meant := slips(skill, rulebook.skill_names.values()))
-    ]
+    skills = (skill for field in character.fields.values() for skill in field.skills)
+    unlisted = (skill for skill in skills if fold(skill) not in rulebook.skill_names)
+    return likely_slips(unlisted, rulebook.skill_names.values())
 
 
 def corrected(character: Character, text: str) -> tuple[Character, list[str]]:

@@ -8,10 +8,9 @@ from typing import get_args
 from msgspec.structs import replace
 
 from crosstrain.core.errors import Faults, Malformed
-from crosstrain.core.names import fold, only, proper, same, slips, suggestion
+from crosstrain.core.names import fold, likely_slips, only, proper, same, suggestion
 from crosstrain.core.notation import Quoted, Rated, Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import listed
 from crosstrain.mastery.character import GENERAL_FATE, Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, typed_ml
 from crosstrain.mastery.rulebook import FatigueKind, Rulebook, base_of
@@ -67,12 +66,7 @@ def _filed(numbers: Iterable[tuple[str, int]], table: str, rulebook: Rulebook, f
 
 
 def doubts(skills: Iterable[str], rulebook: Rulebook) -> list[str]:
-    """Any skill may stand on a sheet, so a likely slip is kept, and pointed out."""
-    return [
-        f'"{name}" is kept as a skill of its own. Was {listed(meant, "or")} meant?'
-        for name in skills
-        if base_of(name) not in rulebook.skills and (meant := slips(name, rulebook.names.values()))
-    ]
+    return likely_slips((name for name in skills if base_of(name) not in rulebook.skills), rulebook.names.values())
 
 
 def from_ratings(blank: Character, ratings: Sequence[tuple[str, int | None]], rulebook: Rulebook) -> Reading:

@@ -43,12 +43,12 @@ class Resolved(Struct, frozen=True):
             return secondary if secondary.roll else replace(secondary, options=tuple(options))
 
         typed = self.side.secondaries
-        if skill not in _lent(self.side):
+        if skill not in lent_skills(self.side):
             typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is the task's, and has not been typed.
         return replace(self, side=replace(self.side, secondaries=tuple(map(supplied, typed))))
 
 
-def _lent(side: Side) -> list[str]:
+def lent_skills(side: Side) -> list[str]:
     return [option.name for secondary in side.secondaries if not secondary.roll for option in secondary.options]
 
 
@@ -67,5 +67,4 @@ def task_side(task: str, rulebook: Rulebook) -> Side:
 
 
 def with_each_rated(side: Side, change: Callable[[Rated], Rated]) -> Side:
-    secondaries = (replace(each, options=tuple(map(change, each.options))) for each in side.secondaries)
-    return replace(side, tested=change(side.tested), secondaries=tuple(secondaries))
+    return replace(side.with_each_option(change), tested=change(side.tested))

@@ -14,6 +14,7 @@ from crosstrain.core.scene import Request
 from crosstrain.fields.abilities import ABILITIES, SCORES
 from crosstrain.fields.binding import DIFFICULTY_AMOUNTS
 from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.resolved import lent_skills
 from crosstrain.mastery.skills import rating_of
 from crosstrain.rulesets import Game
 
@@ -107,8 +108,7 @@ def _proxies(game: Game, side: Side, tester: Character | None) -> Iterator[Edit]
     rulebook = game.rulesets.mastery.rulebook
     resolver = game.rulesets.mastery.resolver(game.scene)
     resolved = resolver.resolve(side, resolver.crew(side.tested.by or ([tester.name] if tester else [])))
-    lent = [option.name for each in resolved.expanded(rulebook).secondaries if not each.roll for option in each.options]
-    for skill in lent:
+    for skill in lent_skills(resolved.expanded(rulebook)):
         others = (each for each in game.party.playing(mastery.Character) if each != tester)
         rated = sorted(((rating_of(each, skill, rulebook).ml, each.name) for each in others), reverse=True)
         for ml, name in rated[:MOST_PROXIES]:
@@ -152,11 +152,6 @@ def fitting_fields(game: Game, text: str, tester: fields.Character, skill: str) 
 
     def under(field: str) -> Side:
         named = Rated(spell(f"{field}: {skill}", difficulties=True))
-        options = (
-            tuple(named if fold(o.name) == fold(skill) else o for o in each.options) for each in side.secondaries
-        )
-        return replace(
-            side, secondaries=tuple(replace(each, options=o) for each, o in zip(side.secondaries, options, strict=True))
-        )
+        return side.with_each_option(lambda option: named if fold(option.name) == fold(skill) else option)
 
     return [Chip(field, _written(test, under(field))) for field in sorted(tester.fields)]

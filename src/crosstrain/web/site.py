@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import GM, Campaign
 from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import Viewer, view
+from crosstrain.campaign.visibility import Viewer, sight
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Unknown
 from crosstrain.core.names import identity
@@ -135,6 +135,6 @@ class Visit:
     def entry(self, id: str) -> Entry:
         """An entry that this seat may not see is, to it, one that does not exist."""
         entry = self.campaign.log.with_id(id)
-        if entry is None or view(entry, self.viewer) is None:
+        if entry is None or not sight(entry, self.viewer):
             raise Unknown("There is no such entry.")
         return entry

@@ -1,5 +1,6 @@
 """A parsed test. `str()` of any part is its standard form, which parses back to it."""
 
+from collections.abc import Callable
 from typing import Self
 
 from msgspec import Struct
@@ -61,6 +62,10 @@ class Side(Struct, frozen=True):
 
     def made_by(self, *testers: str) -> Self:
         return replace(self, tested=replace(self.tested, by=testers))
+
+    def with_each_option(self, change: Callable[[Rated], Rated]) -> Self:
+        secondaries = (replace(each, options=tuple(map(change, each.options))) for each in self.secondaries)
+        return replace(self, secondaries=tuple(secondaries))
 
     def unclaimed(self) -> Self:
         """Without a lone tester, whose name stands beside the test and not in it."""

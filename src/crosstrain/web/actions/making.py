@@ -49,8 +49,8 @@ def draft_of(visit: Visit, form: Form) -> Draft:
 
 def _pick(visit: Visit, written: str) -> Named:
     rulebook = visit.game.rulesets.fields.rulebook
-    field, _, skill = written.partition(":")
-    return Named(filed_field(field, rulebook), skill and filed_skill(skill, rulebook))
+    pick = Named.of_purchase(written)
+    return Named(filed_field(pick.field, rulebook), pick.skill and filed_skill(pick.skill, rulebook))
 
 
 def draft_regions(draft: Draft) -> dict[str, str]:

@@ -9,6 +9,7 @@ from crosstrain import fields
 from crosstrain.campaign import rolling
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.wording import listed
+from crosstrain.rulesets import PreparedTest
 from crosstrain.web import composer
 from crosstrain.web.actions.asking import EVERYONE, prepared_for, request_of
 from crosstrain.web.actions.registry import action, told
@@ -31,8 +32,9 @@ def preview(visit: Visit, form: Form) -> Reply:
     unfitted, chips = {}, {}
     try:
         if text:
-            side = prepared_for(visit, request).sides[0]
-            odds = game.prepare(request).odds().explain()
+            prepared = prepared_for(visit, request)
+            assert isinstance(prepared, PreparedTest)
+            side, odds = prepared.sides[0], prepared.odds().explain()
             if isinstance(side, fields.Prepared) and isinstance(tester, fields.Character):
                 unfitted = {skill: composer.fitting_fields(game, text, tester, skill) for skill in side.unfitted}
     except CrosstrainError as caught:
