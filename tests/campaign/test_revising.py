@@ -103,6 +103,12 @@ def test_a_waiting_craft_is_split_once(d100):
     assert "No craft is waiting" in failure("craft --faster 1")
 
 
+@pytest.mark.parametrize(("options", "pending"), [("--wait", True), ("--wait --faster 2", False)])
+def test_a_round_of_crafts_waits_only_when_no_split_is_given(d100, options, pending):
+    (made,) = play(f"craft Arrows --all --proxy Metalcraft=Odo --dice 41 {options}")["rolls"]
+    assert made["pending"] is pending
+
+
 def test_no_more_diamonds_go_on_speed_than_the_craft_has(d100):
     play(WAITING.replace("41", "91"))
     assert "has 2 diamonds" in failure("craft --faster 3")

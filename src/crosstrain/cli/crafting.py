@@ -64,12 +64,13 @@ def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bo
         assert isinstance(prepared, mastery.PreparedCraft)
         return answer(weigh_craft(prepared, faster or 0))
 
-    if given["everyone"]:
-        return _round(sources, order, request, dice, {} if wait else {FASTER: faster or 0}, given)
-    asks = faster is None and not wait and sources.interactive and not _has_workshop_dice(sources, order, request, dice)
-    left_open = asks or (wait and faster is None)
-    choices = {} if left_open else {FASTER: faster or 0}
     campaign = sources.need_campaign() if wait else sources.campaign
+    choices = {} if wait and faster is None else {FASTER: faster or 0}
+    if given["everyone"]:
+        return _round(sources, order, request, dice, choices, given)
+    asks = faster is None and not wait and sources.interactive and not _has_workshop_dice(sources, order, request, dice)
+    if asks:
+        choices = {}
     if campaign is None:
         made = rolls.make(sources.game, request, dice, order, choices)
         if (chosen := _split_asked(sources, made.result)) is not None:
@@ -85,12 +86,10 @@ def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bo
 def _round(
     sources: Sources, order: Order, request: Request, dice: Dice, choices: Choices, given: dict[str, Any]
 ) -> Answer:
-    if sources.campaign is None and choices:
+    if sources.campaign is None:
         return rolls.make_round(sources.game, request, dice, given["npcs"], order, choices).answer()
     visibility = options.visibility_of(given)
-    return rolling.roll_all(
-        sources.need_campaign(), request, dice, visibility, given["npcs"], order=order, choices=choices
-    )
+    return rolling.roll_all(sources.campaign, request, dice, visibility, given["npcs"], order=order, choices=choices)
 
 
 def _order(sources: Sources, typed: str, given: dict[str, Any]) -> Order:
