@@ -26,6 +26,11 @@ def test_a_condition_can_be_for_one_character_and_on_some_tests(d100):
     ]
 
 
+def test_a_condition_stays_off_a_namesake_who_differs_by_punctuation(d100):
+    play("add Ka-el Stealth 50", "add Kael Stealth 50", "condition add sprain -10 --as Ka-el")
+    assert emls("Stealth --as Ka-el", "Stealth --as Kael") == [40, 50]
+
+
 def test_a_proxys_own_condition_does_not_matter(d100):
     play("condition add hangover -30 --as Odo")
     assert emls("'Fletching (Metalcraft by Odo)' --as Mara") == [80]

@@ -79,6 +79,14 @@ def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
     assert not re.search(r"curse|-33\b|EML|rolled 61|46%", sent)
 
 
+def test_an_open_condition_is_still_shown_after_its_character_is_respelt(table):
+    table.command("condition add sprain -10 --as Nib")
+    table.command("add 'NIB SPARROW' 'Stealth 50' --replace")
+    player = table.sit("player", "NIB SPARROW")
+    assert "sprain" in str(player.did("preview", test="Stealth"))
+    assert "sprain -10" in player.page("table").text
+
+
 def test_a_non_player_character_is_hidden_from_completion_offers_and_errors(table):
     player = table.sit("player", "Tamsin Reed")
     table.command("condition add gout -5 --as Morwen")

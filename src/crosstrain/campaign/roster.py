@@ -96,7 +96,7 @@ def remove(campaign: Campaign, who: str) -> Receipt:
     with campaign.writing():
         game = campaign.game()
         character = game.party[who]
-        own = [each for each in game.scene.conditions if each.who and identity(each.who) == identity(character.name)]
+        own = [each for each in game.scene.conditions if each.who and each.bears_on([character.name])]
         writes = campaign.replacement(character.name, None) | dict.fromkeys(map(place_of, own))
         return Receipt(campaign.record_sheets("remove", [(character, f"{character.name} leaves")], writes))
 

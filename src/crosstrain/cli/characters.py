@@ -12,7 +12,7 @@ from crosstrain.core.answer import Answer, said
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.errors import Refused, Unknown
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.names import fold, identity, proper
+from crosstrain.core.names import fold, proper
 from crosstrain.core.overlay import packaged
 from crosstrain.files.saving import save
 from crosstrain.rulesets import DEFAULT, KINDS
@@ -22,8 +22,7 @@ from crosstrain.rulesets import DEFAULT, KINDS
 def sheet(sources: Sources) -> Answer:
     """Show a character."""
     character = sources.character()
-    owners = ("", identity(character.name))
-    conditions = [each for each in sources.game.scene.conditions if identity(each.who or "") in owners]
+    conditions = [each for each in sources.game.scene.conditions if each.bears_on([character.name])]
     notes = [*(f"Condition: {each}." for each in conditions), *sources.remarks(character)]
     return cli.with_notes(sources.game.ruleset(character).sheet(character), notes)
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous
-from crosstrain.core.names import fold, pick
+from crosstrain.core.names import fold, identity, pick
 from crosstrain.core.party import Party
 from crosstrain.core.wording import listed
 
@@ -39,6 +39,10 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     on: tuple[str, ...] = ()
     secret: bool = False
 
+    def bears_on(self, names: Iterable[str]) -> bool:
+        """Whether it is for everyone, or for one of these characters."""
+        return not self.who or identity(self.who) in map(identity, names)
+
     def __str__(self) -> str:
         on = f" on {listed(self.on)}" if self.on else ""
         secret = " (secret)" if self.secret else ""
@@ -58,7 +62,7 @@ class Scene(Struct, frozen=True):
             condition
             for condition in self.conditions
             if fold(condition.name) not in lifted
-            and (condition.who is None or fold(condition.who) in map(fold, testers))
+            and condition.bears_on(testers)
             and (not condition.on or keys.intersection(map(fold, condition.on)))
         ]
 

@@ -82,7 +82,7 @@ def play(visit: Visit, _: Form) -> Page:
     values = {
         "character": character,
         "status": game.ruleset().sheet(character).explanation.headline,
-        "conditions": [each for each in game.scene.conditions if each.who in (None, character.name)],
+        "conditions": [each for each in game.scene.conditions if each.bears_on([character.name])],
         "tiles": tiles(character, game),
         "folded": FOLDED,
         "calls": [calling.asked(visit, call) for call in visit.calls.all() if call.awaits(character.name)],

@@ -99,7 +99,7 @@ class Visit:
         if self.is_gm:
             return game
         game = game.for_players()
-        known = tuple(each for each in game.scene.conditions if not each.secret and each.who in (None, *game.party))
+        known = tuple(each for each in game.scene.conditions if not each.secret and each.bears_on(game.party))
         return replace(game, scene=replace(game.scene, conditions=known))
 
     def who(self, named: str) -> str | None:
