@@ -15,6 +15,7 @@ LARGEST_NUMBER = 9999
 LARGEST_POOL = 1_000_000_000
 
 Number = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
+Signed = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Pool = Annotated[int, Meta(ge=0, le=LARGEST_POOL)]
 
 Document = Mapping[str, Any]

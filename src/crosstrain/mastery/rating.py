@@ -50,6 +50,9 @@ class Rating(Struct, frozen=True, omit_defaults=True):
     def competence(self) -> str:
         return next(word for lowest, word in COMPETENCE.items() if self.ml >= lowest)
 
+    def at(self, ml: int, why: str) -> "Rating":
+        return Rating(self.name, ml, f"{self.note} {why}".strip())
+
 
 def index_of(ml: int) -> int:
     return ml // 10

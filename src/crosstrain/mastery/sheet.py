@@ -11,7 +11,7 @@ from crosstrain.mastery.character import GENERAL_FATE, Character
 from crosstrain.mastery.rating import Rating
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
-from crosstrain.mastery.skills import own_rating
+from crosstrain.mastery.skills import trained_rating
 
 
 def sheet(character: Character, rulebook: Rulebook) -> Answer:
@@ -55,7 +55,7 @@ def _by_kind(amounts: Mapping[Any, object]) -> str:
 
 def unwritten(character: Character, rulebook: Rulebook) -> list[Rating]:
     """The skills that are not on the sheet and are learned just by living."""
-    return [rating for name in sorted(rulebook.skills) if (rating := own_rating(character, name, rulebook)).note]
+    return [rating for name in sorted(rulebook.skills) if (rating := trained_rating(character, name, rulebook)).note]
 
 
 def _read(rating: Rating) -> tuple[str, str, str]:

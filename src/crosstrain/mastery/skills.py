@@ -1,16 +1,18 @@
 """Finding a skill by name, and a character's rating in it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from crosstrain.core.names import beginning, fold, only, refuse_pair, refuse_slip, same
 from crosstrain.core.notation import Quoted
+from crosstrain.core.scene import Amount
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating
 from crosstrain.mastery.rulebook import Rulebook, base_of
 
 STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}
 HELD_MANY_TIMES = ("Language", "Script")
+PENALTY_PER_SPELL_LEVEL = -2
 SPECIALITY = re.compile(r"(?P<skill>[^:(,]+)(?:[:,](?P<after>.+)|\((?P<within>.+)\))")
 
 
@@ -65,8 +67,8 @@ def opening_ml(character: Character, name: str, rulebook: Rulebook) -> int:
     return (skill_base(character, name, rulebook) or 0) * rulebook.skill(name).multiple
 
 
-def own_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
-    """What the sheet gives, or else what living does. Of several specialities, the best."""
+def trained_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
+    """What the sheet gives, or else what living does, before any boon. Of several specialities, the best."""
     if name in ATTRIBUTES:
         return Rating(name, character.scores.get(name, 0) * ML_PER_SCORE)
     stored = name if name in character.mls else same(name, character.mls)
@@ -81,11 +83,18 @@ def own_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
     return Rating(name, 0)
 
 
+def own_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
+    rating = trained_rating(character, name, rulebook)
+    if leader := character.follows.get(rating.name):
+        rating = rating.at(rating.ml, f"{rating.name} has the ML of {leader}.")
+    return character.with_boon(rating)
+
+
 def rating_of(character: Character, name: str, rulebook: Rulebook) -> Rating:
     """The character's own rating, or its stand-in where that is better."""
     own = own_rating(character, name, rulebook)
     if name in STAND_INS and (other := own_rating(character, STAND_INS[name], rulebook)).ml > own.ml:
-        return Rating(other.name, other.ml, f"Ruling: {other.name} stands in for {name} (ML {own.ml}), as the better.")
+        return other.at(other.ml, f"Ruling: {other.name} stands in for {name} (ML {own.ml}), as the better.")
     return own
 
 
@@ -97,3 +106,26 @@ def crew_rating(crew: Sequence[Character], name: str, rulebook: Rulebook) -> Rat
     mls = [rating.ml for rating in ratings]
     mean = f"Ruling: the crew's {name} is the mean of {', '.join(map(str, mls))}, rounded down."
     return Rating(name, sum(mls) // len(mls), " ".join([*filter(None, (r.note for r in ratings)), mean]))
+
+
+def group_of(character: Character, name: str, rulebook: Rulebook) -> str:
+    """The group of a skill. A spell is mystical, though no catalogue has it."""
+    return "mystical" if name in character.spells else rulebook.skill(name).group
+
+
+def aptitude(character: Character, name: str, rulebook: Rulebook) -> int:
+    """Of the aptitudes that bear on a skill, the greatest counts, once."""
+    if name in ATTRIBUTES:
+        return 0
+    skills = character.lineage(name)
+    groups = (f"{group_of(character, skill, rulebook)} group" for skill in skills)
+    reached = (*skills, *map(base_of, skills), *groups)
+    return max((character.aptitudes[each] for each in reached if each in character.aptitudes), default=0)
+
+
+def standing_modifiers(character: Character, name: str, rulebook: Rulebook) -> Iterator[Amount]:
+    """What a sheet itself adds to the EML whenever this skill is tested."""
+    if amount := aptitude(character, name, rulebook):
+        yield Amount("aptitude", amount)
+    if level := character.spells.get(name):
+        yield Amount(f"spell level {level}", level * PENALTY_PER_SPELL_LEVEL)
