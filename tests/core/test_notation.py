@@ -51,7 +51,7 @@ def test_a_test_is_the_tested_thing_its_secondaries_and_then_its_modifiers():
                 Secondary((Rated("Metalcraft", by=("Ann", "Bob")),)),
                 Secondary((Rated("Will"), Rated("Aura", 14)), roll=True, reward=1),
             ),
-            modifiers=(Modifier(-20, "poor light"), Modifier(2, sv=True)),
+            modifiers=(Modifier(-20, "poor light"), Modifier(2, unit="SV")),
         ),
     )
 

@@ -1,11 +1,9 @@
-"""Forgiving names: letter case, accents and spacing never matter."""
+"""Forgiving names: letter case, spacing and the accents on Latin letters never matter."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-
-from anyascii import anyascii
 
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.wording import listed
@@ -15,6 +13,17 @@ SHORTEST_SLIP = 6
 
 # Control characters, marks that reorder text, and the halves of broken surrogate pairs.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# A typesetter's dashes and quotation marks, and the full-width forms of an East Asian keyboard.
+TYPESET = {
+    **str.maketrans("−–—‐‑‒﹣﹢“”„‘’", '-------+"""\'\'', "\u00ad\u200b\ufeff"),
+    **{ord(plain) + 0xFEE0: plain for plain in map(chr, range(ord("!"), ord("~") + 1))},
+}
+# Accented letters that Unicode does not take apart.
+STROKED = str.maketrans("øłđħŧı", "oldhti")
+ACCENTS = re.compile("[\u0300-\u036f]")
+LATIN_ACCENTS = re.compile("(?<=[a-zæ])[\u0300-\u036f]+")
+OTHER_LATIN = re.compile("[\u00df-\u02af]")
 
 
 def tidy(text: str) -> str:
@@ -33,25 +42,49 @@ def proper(name: str, what: str = "name") -> str:
 
 @lru_cache(maxsize=1 << 15)
 def identity(name: str) -> str:
-    """What two spellings of one name share. Punctuation still tells names apart."""
-    return "".join((name if name.isascii() else anyascii(name)).lower().split())
+    """What two spellings of one name share. Punctuation tells names apart, as do the letters of other scripts."""
+    if not name.isascii():
+        letters = unicodedata.normalize("NFD", name.translate(TYPESET).casefold()).translate(STROKED)
+        name = "".join(each for each in LATIN_ACCENTS.sub("", letters) if unicodedata.category(each) != "Cf")
+    return "".join(name.lower().split())
 
 
 @lru_cache(maxsize=1 << 15)
 def fold(name: str) -> str:
-    """What a name is looked up by: its letters and digits alone."""
-    return "".join(filter(str.isalnum, identity(name))) or identity(name)
+    """What a name is looked up by: its letters and digits alone, with the likes of æ and þ spelt out."""
+    key = identity(name)
+    if key.isascii():
+        return "".join(filter(str.isalnum, key)) or key
+    kept = "".join(each for each in ACCENTS.sub("", key) if unicodedata.category(each)[0] in "LMN")
+    return OTHER_LATIN.sub(lambda letter: romanised(letter[0]), kept) or key
+
+
+@lru_cache(maxsize=1 << 15)
+def romanised(name: str) -> str:
+    """A name as an English keyboard would type it. Different names can sound alike, so this only helps to find one."""
+    if name.isascii():
+        return fold(name)
+    from anyascii import anyascii
+
+    return fold(anyascii(name))
 
 
 def same(typed: str, names: Iterable[str]) -> str | None:
-    key = fold(typed)
-    return next((name for name in names if fold(name) == key), None)
+    """The name that was typed: exactly, or else but for punctuation, or else in Latin letters."""
+    key, names = fold(typed), list(names)
+    fits = [name for name in names if fold(name) == key]
+    fits = fits or [name for name in names if not name.isascii() and romanised(name) == key]
+    if not fits:
+        return None
+    distinct = {identity(name): name for name in reversed(fits)}
+    return distinct.get(identity(typed)) or only(typed, sorted(distinct.values()))
 
 
 def beginning(typed: str, names: Iterable[str]) -> list[str]:
     """The names that start with what was typed, each once."""
     key = fold(typed)
-    return sorted({fold(name): name for name in names if key and fold(name).startswith(key)}.values())
+    fits = (name for name in names if fold(name).startswith(key) or romanised(name).startswith(key))
+    return sorted({fold(name): name for name in fits}.values()) if key else []
 
 
 def only(typed: str, fits: list[str]) -> str:
@@ -105,7 +138,7 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     from rapidfuzz import fuzz, process
 
     choices = list(dict.fromkeys(names))
-    near = process.extract(typed, choices, scorer=fuzz.WRatio, processor=fold, score_cutoff=70, limit=3)
+    near = process.extract(typed, choices, scorer=fuzz.WRatio, processor=romanised, score_cutoff=70, limit=3)
     if near:
         return f"Did you mean {listed((name for name, _, _ in near), 'or')}?"
     return f"Choose from {listed(choices, 'or')}." if choices else ""

@@ -6,10 +6,22 @@ from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 from crosstrain.core.character import C, Character
-from crosstrain.core.errors import CrosstrainError, Malformed, Unknown
-from crosstrain.core.names import fold, identity, only, suggestion
+from crosstrain.core.errors import Malformed, Unknown
+from crosstrain.core.names import fold, identity, only, romanised, suggestion
 
 LARGEST_PARTY = 5000
+
+# Words that stand before a name, and are nobody's name by themselves.
+TITLES = frozenset(
+    """
+    the old young big little mad good black red grey gray white one two
+    sir dame lord lady king queen prince princess duke duchess earl count countess baron baroness emperor empress
+    master mistress mister miss mrs madam madame goodman goodwife widow squire don dona herr frau
+    mother father brother sister aunt auntie uncle granny grandma grandpa grandmother grandfather cousin elder
+    saint friar abbot abbess prior bishop deacon priest priestess reverend doctor professor judge mayor sheriff reeve
+    captain sergeant corporal lieutenant major colonel general commander admiral marshal chief constable warden
+    """.split()  # noqa: SIM905
+)
 
 Index = dict[str, list[str]]
 C_co = TypeVar("C_co", bound=Character, covariant=True)
@@ -45,10 +57,7 @@ class Party(Mapping[str, C_co], Generic[C_co]):
         return len(self.roster)
 
     def __contains__(self, typed: object) -> bool:
-        try:
-            return isinstance(typed, str) and bool(self.full_name(typed))
-        except CrosstrainError:
-            return False
+        return isinstance(typed, str) and len(self._fits(typed)) == 1
 
     def __repr__(self) -> str:
         return f"Party({list(self)!r})"
@@ -68,19 +77,8 @@ class Party(Mapping[str, C_co], Generic[C_co]):
         return [character for character in self.values() if isinstance(character, kind)]
 
     def full_name(self, typed: str) -> str:
-        if typed in self.roster:
-            return typed
-        if found := self._exact.get(identity(typed)):
-            return only(typed, found)
-        key = fold(typed)
-        names, aliases, name_words, alias_words = self._indexes
-        for index in (names, aliases, name_words, alias_words):
-            if key in index:
-                return only(typed, index[key])
-        for indexes in ((names, name_words), (aliases, alias_words)):
-            fits = {name for index in indexes for word in index if word.startswith(key) for name in index[word]}
-            if key and fits:
-                return only(typed, sorted(fits, key=fold))
+        if fits := self._fits(typed):
+            return only(typed, fits)
         raise UnknownCharacter(f'There is no character "{typed}". {suggestion(typed, self)}'.rstrip())
 
     def is_called(self, word: str) -> bool:
@@ -88,14 +86,37 @@ class Party(Mapping[str, C_co], Generic[C_co]):
         return any(fold(word) in index for index in self._indexes)
 
     def short_name(self, name: str) -> str:
-        """The first word of a name, where that is enough to find it."""
-        first = name.split()[0]
-        found = next((index[fold(first)] for index in self._indexes if fold(first) in index), None)
-        return first if found == [name] and first.isalpha() and len(first) > 2 else name
+        """The given name of a given name and a surname, where that is enough to find the character.
+
+        A longer name stays whole, since nothing tells which of its words is a rank, a nickname or a place.
+        """
+        first, *rest = name.split()
+        given = len(rest) == 1 and first.isalpha() and len(first) > 2 and fold(first) not in TITLES
+        return first if given and self._fits(first) == [name] else name
+
+    def _fits(self, typed: str) -> list[str]:
+        """Everyone whom the closest kind of match finds."""
+        if typed in self.roster:
+            return [typed]
+        if found := self._exact.get(identity(typed)):
+            return found
+        key = fold(typed)
+        names, aliases, name_words, alias_words = self._indexes
+        for index in (names, aliases, name_words, alias_words):
+            if key in index:
+                return index[key]
+        for indexes in ((names, name_words), (aliases, alias_words)):
+            fits = {name for index in indexes for word in index if word.startswith(key) for name in index[word]}
+            if key and fits:
+                return sorted(fits, key=fold)
+        return []
 
     @cached_property
     def _exact(self) -> Index:
-        return {identity(name): [name] for name in self}
+        exact: Index = defaultdict(list)
+        for name in self:
+            exact[identity(name)].append(name)
+        return exact
 
     @cached_property
     def _indexes(self) -> tuple[Index, ...]:
@@ -103,7 +124,7 @@ class Party(Mapping[str, C_co], Generic[C_co]):
         for name, member in self.roster.items():
             spellings = ([name], member.aliases, name.split(), " ".join(member.aliases).split())
             for index, words in zip(indexes, spellings, strict=True):
-                for key in set(map(fold, words)):
+                for key in {*map(fold, words), *map(romanised, words)}:
                     index[key].append(name)
         return indexes
 

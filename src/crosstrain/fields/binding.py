@@ -32,7 +32,7 @@ def _refuse_the_other_game(test: Test, request: Request) -> None:
     secondaries = [secondary for side in test.sides for secondary in side.secondaries]
     options = [option for secondary in secondaries for option in secondary.options]
     found = {
-        "SV": any(side.sv or any(modifier.sv for modifier in side.modifiers) for side in test.sides),
+        "SV": any(side.sv or any(modifier.unit == "SV" for modifier in side.modifiers) for side in test.sides),
         "SR": any(secondary.roll for secondary in secondaries),
         "ML": any(rated.unit == "ML" for rated in (*options, *(side.tested for side in test.sides))),
         "A proxy": request.proxies or any(option.by for option in options),

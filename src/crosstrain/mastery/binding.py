@@ -69,7 +69,7 @@ class Binding:
         modifiers = (
             *(self._lent(secondary) for secondary in side.secondaries if not secondary.roll),
             *self._assistance(tested),
-            *(Amount(str(m.reason or "modifier"), m.amount) for m in side.modifiers if not m.sv),
+            *(Amount(str(m.reason or "modifier"), m.amount) for m in side.modifiers if m.unit != "SV"),
             *self._conditions(tested),
             *self._shared(Amount("fatigue", -fatigue)),
         )
@@ -87,7 +87,7 @@ class Binding:
             fatigue=fatigue,
             rolls=rolls,
             sv=side.sv,
-            sv_bonuses=tuple(Amount(str(m.reason or "bonus"), m.amount) for m in side.modifiers if m.sv),
+            sv_bonuses=tuple(Amount(str(m.reason or "bonus"), m.amount) for m in side.modifiers if m.unit == "SV"),
             basic=self._request.basic,
             task=self._task,
             toil=self._toil(),

@@ -12,7 +12,7 @@ def no_proxy_for_a_roll(skill: str) -> Refused:
 
 
 def refuse_impossible(side: Side) -> None:
-    if not side.sv and (any(m.sv for m in side.modifiers) or any(s.reward for s in side.secondaries)):
+    if not side.sv and (any(m.unit == "SV" for m in side.modifiers) or any(s.reward for s in side.secondaries)):
         raise Malformed(f'Only a Success Value test has an SV to add to: write "{side.tested.name} SV" first.')
     if sum(abs(secondary.reward) for secondary in side.secondaries) > MOST_REWARD:
         raise Malformed(f"What a test's Secondary Rolls can win is limited to {MOST_REWARD} SV in all.")

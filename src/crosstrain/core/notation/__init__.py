@@ -1,8 +1,16 @@
 """The one notation of both games. It gives a test's shape; binding decides what the words mean."""
 
 from crosstrain.core.notation.parser import parse, parse_ratings
-from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test
-from crosstrain.core.notation.words import DIFFICULTIES, Quoted, Vocabulary, difficulty_in, spell, spell_person
+from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test, TypedFact, Unit, bracketed
+from crosstrain.core.notation.words import (
+    DIFFICULTIES,
+    Quoted,
+    Vocabulary,
+    difficulty_in,
+    spell,
+    spell_fact,
+    spell_person,
+)
 
 __all__ = [
     "DIFFICULTIES",
@@ -12,10 +20,14 @@ __all__ = [
     "Secondary",
     "Side",
     "Test",
+    "TypedFact",
+    "Unit",
     "Vocabulary",
+    "bracketed",
     "difficulty_in",
     "parse",
     "parse_ratings",
     "spell",
+    "spell_fact",
     "spell_person",
 ]

@@ -132,7 +132,9 @@ class _Reader:
 
     def modifier(self, node: Node) -> Modifier:
         amount, *reason = _tokens(node, "SIGNED", "SV_BONUS", "REASON")
-        return Modifier(self.number(amount), reason[0].value if reason else "", amount.type == "SV_BONUS")
+        return Modifier(
+            self.number(amount), reason[0].value if reason else "", "SV" if amount.type == "SV_BONUS" else ""
+        )
 
     def number(self, token: Token) -> int:
         whole, _, decimals = token.replace(" ", "").removesuffix("%").partition(".")

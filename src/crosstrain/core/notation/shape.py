@@ -1,29 +1,36 @@
 """A parsed test. `str()` of any part is its standard form, which parses back to it."""
 
-from collections.abc import Callable
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.notation.words import Quoted
 
+# What a modifier changes, if not the chance itself.
+Unit = Literal["", "SV", "ML"]
+
 
 class Rated(Struct, frozen=True):
-    """A skill or score: by name, with a number in place of a sheet, or `by` someone."""
+    """A skill or score: by name, with a number in place of a sheet, or `by` someone.
+
+    `times` is the 3 of `Will × 3`.
+    """
 
     name: str
     number: int | None = None
     unit: str = ""
     by: tuple[str, ...] = ()
+    times: int | None = None
 
     def __str__(self) -> str:
-        return self.written()
+        return _joined(self.rating(), _by(self.by))
 
-    def written(self, mark: str = "") -> str:
-        number = "" if self.number is None else str(self.number)
-        by = f"by {' & '.join(map(_written, self.by))}" if self.by else ""
-        return _joined(_written(self.name), number, self.unit, mark, by)
+    def rating(self) -> str:
+        """All but who supplies it."""
+        times = "" if self.times is None else f"× {self.times}"
+        return _joined(_written(self.name), _figure(self.number), self.unit, times)
 
 
 class Secondary(Struct, frozen=True):
@@ -42,23 +49,48 @@ class Secondary(Struct, frozen=True):
 class Modifier(Struct, frozen=True):
     amount: int
     reason: str = ""
-    sv: bool = False
+    unit: Unit = ""
 
     def __str__(self) -> str:
-        return _joined(f"{self.amount:+d}", "SV" if self.sv else "", _written(self.reason))
+        return _joined(f"{self.amount:+d}", self.unit, _written(self.reason))
+
+
+class TypedFact(Struct, frozen=True):
+    """One item in the brackets: `sheer`, `skill Heraldry`, `height 120`. `core.facts` gives it a meaning."""
+
+    words: str
+    number: int | None = None
+
+    def __str__(self) -> str:
+        return _joined(_written(self.words), _figure(self.number))
 
 
 class Side(Struct, frozen=True):
+    """`alternatives` are what follows `or`. Who makes the test is said once, in `tested.by`."""
+
     tested: Rated
     sv: bool = False
     secondaries: tuple[Secondary, ...] = ()
     difficulty: str = ""
     modifiers: tuple[Modifier, ...] = ()
+    facts: tuple[TypedFact, ...] = ()
+    alternatives: tuple[Rated, ...] = ()
 
     def __str__(self) -> str:
-        secondaries = f"({', '.join(map(str, self.secondaries))})" if self.secondaries else ""
-        tested = self.tested.written("SV" if self.sv else "")
-        return _joined(tested, secondaries, self.difficulty.lower(), *map(str, self.modifiers))
+        return _joined(
+            " or ".join(option.rating() for option in (self.tested, *self.alternatives)),
+            "SV" if self.sv else "",
+            bracketed(self.facts),
+            _by(self.tested.by),
+            f"({', '.join(map(str, self.secondaries))})" if self.secondaries else "",
+            self.difficulty.lower(),
+            *map(str, self.modifiers),
+        )
+
+    @property
+    def options(self) -> tuple[Rated, ...]:
+        """All that could be tested, each with the side's testers."""
+        return (self.tested, *(replace(option, by=self.tested.by) for option in self.alternatives))
 
     def made_by(self, *testers: str) -> Self:
         return replace(self, tested=replace(self.tested, by=testers))
@@ -89,6 +121,18 @@ class Test(Struct, frozen=True):
 
     def with_side(self, at: int, side: Side) -> "Test":
         return Test((*self.sides[:at], side, *self.sides[at + 1 :]))
+
+
+def bracketed(facts: Sequence[TypedFact]) -> str:
+    return f"[{', '.join(map(str, facts))}]" if facts else ""
+
+
+def _by(people: Sequence[str]) -> str:
+    return f"by {' & '.join(map(_written, people))}" if people else ""
+
+
+def _figure(number: int | None) -> str:
+    return "" if number is None else str(number)
 
 
 def _written(name: str) -> str:

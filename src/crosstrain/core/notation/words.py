@@ -97,6 +97,10 @@ def spell(name: str, difficulties: bool = False) -> str:
     return name if isinstance(name, Quoted) else _spelt(name, IN_A_NAME, difficulties)
 
 
+def spell_fact(words: str) -> str:
+    return _spelt(words, frozenset({"WORD", *KEYWORDS.values()}) - {"_OPEN", "_CLOSE", "_COMMA"}, False)
+
+
 def spell_person(name: str) -> str:
     return _spelt(name, IN_A_PERSON, True)
 

@@ -1,0 +1,173 @@
+"""The facts in a test's brackets: what a task, an article or a roll asks for, and what was typed for it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.names import fold, same
+from crosstrain.core.notation import Quoted, TypedFact, spell_fact
+from crosstrain.core.validation import LARGEST_NUMBER
+from crosstrain.core.wording import listed
+
+Value = int | str | bool
+
+# A typed skill's proper name, or None if nobody knows such a skill.
+FindSkill = Callable[[str], str | None]
+
+MOST_CHOICES_SHOWN = 40
+
+
+class Fact(Struct, frozen=True, forbid_unknown_fields=True):
+    """One thing that can be asked. A skill with no `choices` is any skill; `label` and `help` are for forms."""
+
+    name: str
+    kind: Literal["choice", "number", "skill", "text", "flag"]
+    choices: tuple[str, ...] = ()
+    lowest: int = 0
+    highest: int = LARGEST_NUMBER
+    default: Value | None = None
+    required: bool = False
+    label: str = ""
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind != "skill" and bool(self.choices) != (self.kind == "choice"):
+            raise Malformed(f'The fact "{self.name}" is a {self.kind}, so it has {"no " * bool(self.choices)}choices.')
+        if self.lowest > self.highest:
+            raise Malformed(f'The lowest "{self.name}" is above the highest.')
+        if self.kind == "flag" and (self.required or self.default):
+            raise Malformed(f'The fact "{self.name}" is a flag, which is off unless it is named.')
+        if self.default is not None and not self.allows(self.default):
+            raise Malformed(f'The default of "{self.name}" must be {self.takes}.')
+
+    @property
+    def takes(self) -> str:
+        """What may be given, as it reads in a sentence."""
+        if self.choices:
+            return listed(self.choices, "or", MOST_CHOICES_SHOWN)
+        if self.kind == "number":
+            return f"a whole number from {self.lowest:,} to {self.highest:,}"
+        return {"skill": "a skill", "text": "a name", "flag": "named or left out"}[self.kind]
+
+    def allows(self, value: Value) -> bool:
+        if isinstance(value, bool):
+            return self.kind == "flag"
+        if isinstance(value, int):
+            return self.kind == "number" and self.lowest <= value <= self.highest
+        if self.choices:  # A speciality counts as its skill.
+            return value in self.choices or value.partition(":")[0] in self.choices
+        return self.kind in ("skill", "text")
+
+
+class FactWanted(Ambiguous):
+    """A fact that the answer depends on was not given. A form can ask for `fact`."""
+
+    def __init__(self, subject: str, fact: Fact) -> None:
+        example = fact.choices[0] if fact.choices else fact.lowest if fact.kind == "number" else "..."
+        super().__init__(
+            f'{subject} needs its {fact.name}: {fact.takes}. Write it in brackets, as in "[{fact.name} {example}]".'
+        )
+        self.fact = fact
+
+
+def read_facts(
+    typed: Iterable[TypedFact], facts: Sequence[Fact], subject: str, find_skill: FindSkill | None = None
+) -> dict[str, Value]:
+    """The value of each fact that was typed, by its name. `subject` is what errors call the thing that asks."""
+    reader = _Reader(facts, subject, find_skill)
+    values: dict[str, Value] = {}
+    for each in typed:
+        fact, value = reader.read(each)
+        if fact.name in values:
+            raise Malformed(f'{subject} is given "{fact.name}" twice, the second time as "{each}".')
+        values[fact.name] = value
+    for fact in facts:
+        if fact.required and fact.default is None and fact.name not in values:
+            raise FactWanted(subject, fact)
+    return values
+
+
+def with_defaults(values: Mapping[str, Value], facts: Sequence[Fact]) -> dict[str, Value]:
+    """Every flag is in the result. Any other fact that has neither a value nor a default is left out."""
+    defaults = {fact.name: False if fact.kind == "flag" else fact.default for fact in facts}
+    return {name: value for name, value in {**defaults, **values}.items() if value is not None}
+
+
+def written_facts(values: Mapping[str, Value], facts: Sequence[Fact]) -> tuple[TypedFact, ...]:
+    """The standard form, in the order of `facts`, which `read_facts` reads back."""
+    given = ((fact, values.get(fact.name, False)) for fact in facts)
+    return tuple(_written(fact, value, facts) for fact, value in given if value is not False)
+
+
+def _written(fact: Fact, value: Value, facts: Sequence[Fact]) -> TypedFact:
+    if isinstance(value, int):
+        return TypedFact(spell_fact(fact.name), None if fact.kind == "flag" else value)
+    stands_alone = [each for each, _ in _bare_meanings(value, facts)] == [fact]
+    return TypedFact(spell_fact(value if stands_alone else f"{fact.name} {value}"))
+
+
+def _bare_meanings(words: str, facts: Sequence[Fact]) -> list[tuple[Fact, Value]]:
+    """The flags and choices that go by these words."""
+    flags = [(fact, True) for fact in facts if fact.kind == "flag" and fold(fact.name) == fold(words)]
+    return [*flags] or [(fact, choice) for fact in facts if (choice := same(words, fact.choices))]
+
+
+class _Reader:
+    def __init__(self, facts: Sequence[Fact], subject: str, find_skill: FindSkill | None) -> None:
+        self.facts = facts
+        self.subject = subject
+        self.find_skill = find_skill or (lambda typed: None)
+
+    def read(self, typed: TypedFact) -> tuple[Fact, Value]:
+        words = typed.words.split()
+        whole = _phrase(words, typed)
+        if meanings := _bare_meanings(whole, self.facts):
+            return self.only(whole, meanings)
+        by_name = {fold(fact.name): fact for fact in self.facts}
+        for size in range(min(len(words), max(map(len, by_name), default=0)), 0, -1):
+            if fact := by_name.get(fold(" ".join(words[:size]))):
+                return fact, self.value(fact, words[size:], typed)
+        if typed.number is not None and _bare_meanings(typed.words, self.facts):
+            raise Malformed(f'"{typed.words}" takes no number.')
+        skills = [fact for fact in self.facts if fact.kind == "skill"]
+        skill = self.find_skill(whole) if skills else None
+        if skill and (takers := [fact for fact in skills if fact.allows(skill)]):
+            return self.only(whole, [(fact, skill) for fact in takers])
+        raise self.strange(typed)
+
+    def value(self, fact: Fact, words: list[str], typed: TypedFact) -> Value:
+        """What follows the fact's own name."""
+        if fact.kind == "flag":
+            raise Malformed(f'"{fact.name}" stands alone, and takes nothing after it.')
+        if fact.kind == "number":
+            if words or typed.number is None or not fact.allows(typed.number):
+                raise Malformed(f'"{typed}" will not do for {self.subject}: its {fact.name} is {fact.takes}.')
+            return typed.number
+        if not (given := _phrase(words, typed)):
+            raise FactWanted(self.subject, fact)
+        if fact.kind == "text":
+            return str(given)
+        found = same(given, fact.choices) or (self.find_skill(given) if fact.kind == "skill" else None)
+        if found is None or not fact.allows(found):
+            raise Unknown(f'{self.subject} has no {fact.name} "{given}". It takes {fact.takes}.')
+        return found
+
+    def only(self, words: str, meanings: list[tuple[Fact, Value]]) -> tuple[Fact, Value]:
+        if len(meanings) > 1:
+            ways = listed((f'"{fact.name} {value}"' for fact, value in meanings), "or")
+            raise Ambiguous(f'"{words}" could be {ways}.')
+        return meanings[0]
+
+    def strange(self, typed: TypedFact) -> Unknown:
+        if not self.facts:
+            return Unknown(f'{self.subject} takes no facts, so "{typed}" means nothing to it.')
+        offered = (fact.name if fact.kind == "flag" else f"{fact.name} ({fact.takes})" for fact in self.facts)
+        return Unknown(f'{self.subject} has no fact "{typed}". It takes {listed(offered)}.')
+
+
+def _phrase(words: list[str], typed: TypedFact) -> str:
+    """Some of a fact's words with its number, for a choice or a name can end in one."""
+    phrase = " ".join(words if typed.number is None else [*words, str(typed.number)])
+    return Quoted(phrase) if isinstance(typed.words, Quoted) else phrase
