@@ -15,9 +15,9 @@ from crosstrain import mastery
 from crosstrain.campaign import rolling, roster
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.rulesets import RuleSets
+from crosstrain.game import RuleSets
 
 CROSSTRAIN = str(Path(sysconfig.get_path("scripts"), "crosstrain"))
 TEST = "Fletching SV (Metalcraft, Dexterity SR) -20 darkness"

@@ -16,10 +16,11 @@ from math import log
 from common import Report, best_times, characters, ms, peak_megabytes
 
 import crosstrain
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.scene import Scene
 from crosstrain.mastery.contest import share
-from crosstrain.rulesets import Game, RuleSets
-from crosstrain.rulesets.planning import who_should_try
+from crosstrain.game import Game, RuleSets
+from crosstrain.planning import who_should_try
 
 EMLS = range(5, 96)
 EML, INDEX = 63, 6

@@ -12,14 +12,16 @@ from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import suggestion
 from crosstrain.core.party import Party
-from crosstrain.core.scene import Request, Scene, Untrained
+from crosstrain.core.request import Request, Untrained
+from crosstrain.core.roll import Prepared, Roll
+from crosstrain.core.scene import Scene
 from crosstrain.core.validation import scalar
 from crosstrain.files.loading import Loader, load_house
+from crosstrain.game import Game, RuleSets
 from crosstrain.mastery import value
 from crosstrain.mastery.contest import Chances, level_chances
 from crosstrain.mastery.rating import held, index_of
 from crosstrain.mastery.success import LEVELS, faces_by_level
-from crosstrain.rulesets import Game, PreparedTest, RuleSets
 
 Path = str | os.PathLike[str]
 Character = mastery.Character | fields.Character
@@ -55,15 +57,15 @@ def roll(
 ) -> Result:
     """Makes a test. Dice that are not given are rolled, from the system's random source unless seeded."""
     cup = Dice(dice if isinstance(dice, Iterable) else [dice], _checked("seed", seed, int | None))
-    result = _prepare(test, options).grade(cup.throw(), {})
-    cup.refuse_spare()
-    return result
+    made = Roll.thrown(Request(test), _prepare(test, options), cup.throw())
+    cup.finish(made.unreached)
+    return cast(Result, made.result)
 
 
 def odds(test: str, *, times: int | None = None, reach: int | None = None, **options: Unpack[Options]) -> Odds:
     """The exact odds of a test, and of its total over `times` tests."""
     one = _prepare(test, options).odds()
-    return one.repeated(_checked("times", times, int | None), _checked("reach", reach, int | None))
+    return cast(Odds, one).repeated(_checked("times", times, int | None), _checked("reach", reach, int | None))
 
 
 def contest_odds(first: int, second: int, *, tiebreak: bool = False) -> Chances:
@@ -84,7 +86,7 @@ def success_values(eml: int, index: int | None = None) -> Distribution:
     return Distribution(ways)
 
 
-def _prepare(test: str, options: Options) -> PreparedTest:
+def _prepare(test: str, options: Options) -> Prepared:
     if unknown := options.keys() - Options.__optional_keys__:
         raise Malformed(f"There is no option {min(unknown)!r}. {suggestion(min(unknown), Options.__annotations__)}")
     party, who, assist = _party(options.get("party")), options.get("who"), options.get("assist", ())

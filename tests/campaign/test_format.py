@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from crosstrain.campaign.entries import ENTRY_KINDS
-from crosstrain.rulesets import Result
+from crosstrain.game import Result
 from tests.campaign.playing import FILE, entries, opened, play, sheet
 from tests.running import run
 

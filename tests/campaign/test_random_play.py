@@ -19,7 +19,7 @@ from crosstrain.campaign.state import TABLE
 from crosstrain.campaign.visibility import ALL_PLAYERS
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Barred, Refused, Unknown
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from tests.campaign.playing import FILE, start
 
 dice = st.integers(0, 999).map(lambda seed: Dice(seed=seed))

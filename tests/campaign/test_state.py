@@ -4,7 +4,7 @@ from crosstrain.campaign import advancing, history, rolling, roster
 from crosstrain.campaign.advancing import Award
 from crosstrain.campaign.visibility import THE_GM
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from tests.campaign.playing import failure, opened, play, sheet
 
 

@@ -9,7 +9,7 @@ from crosstrain.campaign import history, rolling
 from crosstrain.campaign.visibility import ALL_PLAYERS, Viewer
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Unknown
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from tests.campaign.playing import entries, opened, play
 from tests.running import run
 

@@ -3,7 +3,8 @@ from fractions import Fraction
 import click
 
 from crosstrain.cli.drawing import Drawing
-from crosstrain.core.explanation import Bar, Explanation, Grid, Line, Remedy
+from crosstrain.core.explanation import Bar, Explanation, Grid, Line
+from crosstrain.core.request import Remedy
 from tests.running import run
 
 DRAWING = Drawing(40, lambda remedy: f"crosstrain roll {remedy.test}")

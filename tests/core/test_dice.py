@@ -43,7 +43,7 @@ def test_rolled_dice_show_every_face_and_no_other():
 
 def test_one_die_too_many_is_an_error():
     with pytest.raises(Malformed, match="1 die too many"):
-        Dice("3").refuse_spare()
+        Dice("3").finish()
 
 
 @given(st.text() | st.text("0123456789+, ;-", max_size=8), st.sampled_from([2, 10, 20, 100]))

@@ -2,13 +2,14 @@
 
 from crosstrain import Party, fields
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.scene import Scene
 from crosstrain.fields.abilities import ABILITIES
 from crosstrain.fields.character import Field, Native
-from crosstrain.rulesets import Game, RuleSets
+from crosstrain.game import Game, RuleSets
 
 RULES = RuleSets()
-RULEBOOK = RULES.fields.rulebook
+RULEBOOK = RULES["fields"].rulebook
 NATIVE = Native("Hill Culture", "Hillish", "Hill Etiquette")
 
 
@@ -38,5 +39,5 @@ def prepare(text, *party, scene=None, **options):
 def roll(text, dice, *party, choices=None):
     cup = Dice(dice, seed=0)
     result = prepare(text, *party).grade(cup.throw(), choices or {})
-    cup.refuse_spare()
+    cup.finish()
     return result

@@ -1,7 +1,7 @@
 import pytest
 
 from crosstrain import Refused
-from crosstrain.fields.bidding import bid_role, refuse_overbid
+from crosstrain.fields.bids import bid_role, refuse_overbid
 from tests.fields.sheets import roll, sheet
 
 BRAM = sheet(

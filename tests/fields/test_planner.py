@@ -1,8 +1,8 @@
 import pytest
 
 from crosstrain import Ambiguous
-from crosstrain.core.scene import Request
-from crosstrain.rulesets.planning import what_to_improve, who_should_try
+from crosstrain.core.request import Request
+from crosstrain.planning import what_to_improve, who_should_try
 from tests.fields.sheets import game, sheet
 
 PARTY = game(
@@ -26,7 +26,7 @@ def test_who_keeps_the_opponent_in_its_answer_and_its_commands():
     best = answer.explanation.remedies[0]
     assert answer.data["test"] == "Wisdom vs Wisdom by Col"
     assert (
-        str(PARTY.prepare(Request(best.test, best.who)).odds().first)
+        str(PARTY.prepare(Request(best.test, best.request.who)).odds().first)
         == answer.data["candidates"][0]["alone"]["success"]
     )
 

@@ -50,7 +50,7 @@ def test_a_correction_sets_an_ability_a_saving_roll_a_bonus_or_a_pool():
 
 
 def test_the_list_of_skills_says_which_fields_teach_one_and_which_are_archetypal():
-    assert RULES.fields.lists(sheet())["skills"].answer("skills", ["weather"]).data["skills"] == [
+    assert RULES["fields"].lists(sheet())["skills"].answer("skills", ["weather"]).data["skills"] == [
         {
             "name": "Weather",
             "fields": ["Natural Science", "Sea Craft", "Survival Craft"],

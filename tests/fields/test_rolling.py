@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosstrain import Ambiguous, Malformed, Refused, Unknown
-from crosstrain.core.scene import Condition, Request
+from crosstrain.core.condition import Condition
+from crosstrain.core.request import Request
 from crosstrain.fields.abilities import ABILITIES, SAVES
 from tests.brute_force import chances, convolved, every_result
 from tests.fields.sheets import RULEBOOK, game, prepare, roll, sheet
@@ -220,7 +221,7 @@ def test_the_games_other_spellings_are_understood(typed, standard):
 def test_a_skill_with_no_score_is_ambiguous_and_each_likely_roll_is_offered(typed, scores):
     with pytest.raises(Ambiguous) as raised:
         prepare(typed, BRAM)
-    offered = [game(BRAM).prepare(Request(remedy.test, remedy.who)) for remedy in raised.value.remedies]
+    offered = [game(BRAM).prepare(remedy.request) for remedy in raised.value.remedies]
     assert [prepared.score.source for prepared in offered] == scores
 
 

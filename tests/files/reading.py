@@ -10,7 +10,7 @@ import pytest
 from crosstrain import CrosstrainError
 from crosstrain.files.loading import Loader
 from crosstrain.files.source import Source
-from crosstrain.rulesets import RuleSets
+from crosstrain.game import RuleSets
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RULESETS = RuleSets()

@@ -2,12 +2,13 @@
 
 from crosstrain import Party, mastery
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.scene import Scene
+from crosstrain.game import Game, RuleSets
 from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.rulesets import Game, RuleSets
 
 RULES = RuleSets()
-RULEBOOK = RULES.mastery.rulebook
+RULEBOOK = RULES["mastery"].rulebook
 
 
 def sheet(name="Mara", **given):
@@ -30,7 +31,7 @@ def prepare(text, *party, rules=RULES, conditions=(), **options):
 def roll(text, dice, *party, choices=None, **options):
     cup = Dice(dice, seed=0)
     result = prepare(text, *party, **options).grade(cup.throw(), choices or {})
-    cup.refuse_spare()
+    cup.finish()
     return result
 
 

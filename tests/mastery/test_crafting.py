@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from crosstrain import Barred, Malformed, Refused
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request
-from crosstrain.mastery.craft_odds import weigh_craft
-from crosstrain.mastery.ordering import Order, find_article, refuse_faster
-from crosstrain.rulesets import rolls
+from crosstrain.core.request import Request
+from crosstrain.game import rolls
+from crosstrain.mastery.craft.odds import weigh_craft
+from crosstrain.mastery.craft.order import Order, find_article, refuse_faster
 from tests.brute_force import chances, every_result
 from tests.mastery.sheets import RULEBOOK, game, sheet
 

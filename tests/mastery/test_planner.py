@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosstrain import Barred
-from crosstrain.core.scene import Request
-from crosstrain.rulesets.planning import what_to_improve, who_should_try
+from crosstrain.core.request import Request
+from crosstrain.planning import what_to_improve, who_should_try
 from tests.mastery.sheets import game, sheet
 
 NAMES = ("Ann", "Bob", "Col")
@@ -91,7 +91,10 @@ def test_each_command_that_who_offers_makes_the_roll_that_it_promised():
     for text in ("Language", "Discourse (Language)"):
         answer = ranked(text, *party)
         for remedy, candidate in zip(answer.explanation.remedies, answer.data["candidates"], strict=True):
-            assert eml_of(game(*party), remedy.test, remedy.who, {}, remedy.assistants) == candidate["helped"]["eml"]
+            assert (
+                eml_of(game(*party), remedy.test, remedy.request.who, {}, remedy.request.assistants)
+                == candidate["helped"]["eml"]
+            )
 
 
 def test_improving_shows_the_next_index_of_each_rating_and_how_far_away_it_is():

@@ -50,7 +50,7 @@ def test_a_correction_that_cannot_be_kept_is_malformed(text):
 
 
 def test_the_sheet_shows_what_each_rating_lends():
-    shown = RULES.mastery.sheet(sheet(Law=72, Fletching=0, fate={"general": 1, "Law": 2}, fatigue={"weakness": 5}))
+    shown = RULES["mastery"].sheet(sheet(Law=72, Fletching=0, fate={"general": 1, "Law": 2}, fatigue={"weakness": 5}))
     assert shown.explanation.headline == "Fatigue 5 (5 weakness) · Fate 2 Law, 1 general"
     assert shown.explanation.parts[0].grid.rows == (
         ("Fletching", "0", "0", "bars", "none"),
@@ -59,5 +59,5 @@ def test_the_sheet_shows_what_each_rating_lends():
 
 
 def test_a_flag_on_a_skill_with_no_mastery_is_not_legal():
-    assert RULES.mastery.check(sheet(Law=50, flagged=frozenset({"Law"}))).data["legal"]
-    assert not RULES.mastery.check(sheet(flagged=frozenset({"Law"}))).data["legal"]
+    assert RULES["mastery"].check(sheet(Law=50, flagged=frozenset({"Law"}))).data["legal"]
+    assert not RULES["mastery"].check(sheet(flagged=frozenset({"Law"}))).data["legal"]

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosstrain import Ambiguous, Barred, Malformed, Refused
-from crosstrain.core.scene import Condition, Request
-from crosstrain.rulesets import RuleSets
+from crosstrain.core.condition import Condition
+from crosstrain.core.request import Request
+from crosstrain.game import RuleSets
 from tests.mastery.sheets import game, noted, prepare, roll, sheet
 
 FLETCHER = sheet(Fletching=60, Dexterity=14)
@@ -42,13 +43,13 @@ def test_no_mastery_of_a_secondary_modifier_bars_the_test_and_every_lack_is_name
 def test_each_remedy_for_a_bar_is_a_roll_that_works_best_first():
     party = FLETCHER, sheet("Bob", Metalcraft=20), SMITH
     remedies = refusal("Fletching (Metalcraft) -5 haste", *party).remedies
-    assert [game(*party).prepare(Request(remedy.test, remedy.who)).eml for remedy in remedies] == [65, 40]
+    assert [game(*party).prepare(remedy.request).eml for remedy in remedies] == [65, 40]
 
 
 def test_a_remedy_names_the_proxys_best_speciality():
     party = sheet(Discourse=50), sheet("Ann", **{"Language: Sylvan": 40, "Language: Trade": 70})
     (remedy,) = refusal("Discourse (Language)", *party).remedies
-    assert game(*party).prepare(Request(remedy.test, remedy.who)).eml == 60
+    assert game(*party).prepare(remedy.request).eml == 60
 
 
 def test_an_opponent_is_not_offered_as_a_proxy():

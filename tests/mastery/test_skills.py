@@ -1,9 +1,9 @@
 import pytest
 
 from crosstrain import Ambiguous, Barred, Malformed, Unknown
+from crosstrain.game import RuleSets
 from crosstrain.mastery.rating import Rating
 from crosstrain.mastery.skills import skill_base
-from crosstrain.rulesets import RuleSets
 from tests.mastery.sheets import RULEBOOK, noted, prepare, sheet
 
 LINGUIST = sheet(**{"Language: Sylvan": 40, "Language: Common Tongue": 70, "Discourse": 60})
@@ -53,7 +53,7 @@ def test_a_half_in_the_skill_base_goes_up_only_when_the_first_attribute_is_highe
 
 @pytest.mark.parametrize(("will", "base"), [(11, 10), (12, 11)])
 def test_the_skill_base_of_three_attributes_rounds_to_the_nearest(will, base):
-    rulebook = RuleSets({"skills": {"Augury": {"attributes": ["Aura", "Empathy", "Will"]}}}).mastery.rulebook
+    rulebook = RuleSets({"skills": {"Augury": {"attributes": ["Aura", "Empathy", "Will"]}}})["mastery"].rulebook
     assert skill_base(sheet(Aura=10, Empathy=10, Will=will), "Augury", rulebook) == base
 
 

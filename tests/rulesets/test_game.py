@@ -8,8 +8,9 @@ import crosstrain
 from crosstrain import Ambiguous, CrosstrainError, Malformed, Party, fields, mastery
 from crosstrain.core.answer import answer
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request, Scene
-from crosstrain.rulesets import Game, RuleSets, planning, rolls
+from crosstrain.core.request import Request
+from crosstrain.core.scene import Scene
+from crosstrain.game import Game, RuleSets, planning, rolls
 
 BOTH = Party.of([*crosstrain.load("demo").values(), *crosstrain.load("demo", rules="fields").values()])
 GAME = Game(Scene(BOTH), RuleSets())

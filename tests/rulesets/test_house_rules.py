@@ -10,7 +10,7 @@ from crosstrain import CrosstrainError, Malformed
 from crosstrain.core.overlay import packaged
 from crosstrain.fields.advancement import menu, price
 from crosstrain.fields.naming import Named
-from crosstrain.rulesets import RuleSets
+from crosstrain.game import RuleSets
 from tests.fields import sheets as d20
 from tests.mastery.sheets import prepare, roll, sheet
 

@@ -4,9 +4,10 @@ import pytest
 import crosstrain
 from crosstrain import Barred, Malformed
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request, Scene
-from crosstrain.mastery.ordering import Order
-from crosstrain.rulesets import Game, RuleSets, rolls
+from crosstrain.core.request import Request
+from crosstrain.core.scene import Scene
+from crosstrain.game import Game, RuleSets, rolls
+from crosstrain.mastery.craft.order import Order
 from tests.running import run
 
 GAME = Game(Scene(crosstrain.load("demo")), RuleSets())

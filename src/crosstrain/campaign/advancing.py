@@ -22,7 +22,7 @@ from crosstrain.mastery import development, fatigue
 from crosstrain.mastery.character import GENERAL_FATE
 from crosstrain.mastery.fate import with_fate
 from crosstrain.mastery.skills import find_name
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 
 
 class Award(Struct, frozen=True):

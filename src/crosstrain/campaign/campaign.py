@@ -15,9 +15,11 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import identity
 from crosstrain.core.party import Party
-from crosstrain.core.scene import Change, Condition, Scene
+from crosstrain.core.roll import Change
+from crosstrain.core.condition import Condition
+from crosstrain.core.scene import Scene
 from crosstrain.core.validation import validated
-from crosstrain.rulesets import KINDS, Game, RuleSets
+from crosstrain.game import KINDS, Game, RuleSets
 
 GM = "GM"
 MOST_NAMED = 30  # Characters, in the words of one entry.

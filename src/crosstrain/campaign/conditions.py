@@ -8,10 +8,10 @@ from crosstrain.campaign.receipt import Receipt
 from crosstrain.campaign.state import TABLE
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold, identity, pick, proper
-from crosstrain.core.scene import Condition
+from crosstrain.core.condition import Condition
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import listed
-from crosstrain.rulesets import Game, RuleSets
+from crosstrain.game import Game, RuleSets
 
 
 def place_of(condition: Condition) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from crosstrain.campaign.visibility import gm_view, guarded, rollers_in, subject
 from crosstrain.core.answer import as_json
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Malformed, Refused
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from crosstrain.core.wording import listed
 from crosstrain.rulesets.rolls import Roll, prepare
 

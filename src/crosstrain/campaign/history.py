@@ -12,7 +12,8 @@ from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.entries import Entry
 from crosstrain.campaign.visibility import ALL_PLAYERS, View, Viewer, view
 from crosstrain.core.answer import Answer
-from crosstrain.core.explanation import Explanation, Grid
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.explanation import Grid
 from crosstrain.core.names import identity, tidy
 
 # What could begin emphasis, a tag, a table, a formula or a link.

@@ -17,10 +17,10 @@ from crosstrain.core.wording import counted
 from crosstrain.fields import bidding
 from crosstrain.fields.advancement import level_due
 from crosstrain.mastery import fate
-from crosstrain.mastery.crafting import FASTER
-from crosstrain.mastery.ordering import refuse_faster
+from crosstrain.mastery.craft.piece import FASTER
+from crosstrain.mastery.craft.order import refuse_faster
 from crosstrain.mastery.success import spelt_out
-from crosstrain.rulesets import Game, Side
+from crosstrain.game import Game, Side
 from crosstrain.rulesets.rolls import Roll
 
 

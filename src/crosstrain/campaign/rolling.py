@@ -10,9 +10,10 @@ from crosstrain.campaign.state import TABLE, Writes
 from crosstrain.campaign.visibility import default_visibility, guarded, holds_secret, rollers_in
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.dice import Choices, Dice
-from crosstrain.core.scene import Change, Request
-from crosstrain.mastery.ordering import Order
-from crosstrain.rulesets import Result
+from crosstrain.core.roll import Change
+from crosstrain.core.request import Request
+from crosstrain.mastery.craft.order import Order
+from crosstrain.game import Result
 from crosstrain.rulesets.rolls import Roll, make, make_round
 
 

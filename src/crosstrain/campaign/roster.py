@@ -17,7 +17,7 @@ from crosstrain.core.names import identity, proper
 from crosstrain.core.party import refuse_crowd
 from crosstrain.core.wording import counted, listed
 from crosstrain.files.loading import Loader, Skipped
-from crosstrain.rulesets import KINDS
+from crosstrain.game import KINDS
 
 MOST_REASONS = 20
 

@@ -11,7 +11,7 @@ from crosstrain.campaign.rolling import rollers_of
 from crosstrain.core.errors import Ambiguous, Refused
 from crosstrain.core.names import identity
 from crosstrain.core.wording import listed
-from crosstrain.rulesets import Side
+from crosstrain.game import Side
 from crosstrain.rulesets.rolls import Roll
 
 RECENT = 200  # How many rolls back a choice that waits is looked for.

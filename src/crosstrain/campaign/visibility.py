@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from crosstrain import mastery
 from crosstrain.campaign.entries import Entry, Visibility
 from crosstrain.core.contest import announce, side_names
-from crosstrain.core.explanation import Explanation, tone_of
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.explanation import tone_of
 from crosstrain.core.names import identity
-from crosstrain.core.scene import Roller
-from crosstrain.rulesets import Contest, Result, Side
+from crosstrain.core.roll import Roller
+from crosstrain.game import Contest, Result, Side
 
 LEAST_TO_MOST_HIDDEN: tuple[Visibility, ...] = ("public", "private", "verdict", "secret")
 OPPONENT = "The opponent"

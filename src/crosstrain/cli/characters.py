@@ -15,7 +15,7 @@ from crosstrain.core.explanation import Explanation
 from crosstrain.core.names import fold, proper
 from crosstrain.core.overlay import packaged
 from crosstrain.files.saving import save
-from crosstrain.rulesets import DEFAULT, KINDS
+from crosstrain.game import DEFAULT, KINDS
 
 
 @cli.command("sheet --as Tamsin --party demo", cli.ANY_SOURCE)

@@ -14,11 +14,11 @@ from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.dice import Choices, Dice
 from crosstrain.core.errors import Malformed
-from crosstrain.core.scene import Request
-from crosstrain.mastery.craft_odds import weigh_craft
-from crosstrain.mastery.crafting import FASTER
-from crosstrain.mastery.ordering import Order, find_article, refuse_faster
-from crosstrain.rulesets import Result, rolls
+from crosstrain.core.request import Request
+from crosstrain.mastery.craft.odds import weigh_craft
+from crosstrain.mastery.craft.piece import FASTER
+from crosstrain.mastery.craft.order import Order, find_article, refuse_faster
+from crosstrain.game import Result, rolls
 
 DESCRIBING = ("test", "hours", "cost", "cap", "kind")  # The options that describe an article.
 

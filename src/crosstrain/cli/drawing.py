@@ -9,7 +9,11 @@ from functools import partial
 import click
 
 from crosstrain.cli.terminal import printable
-from crosstrain.core.explanation import Bar, Explanation, Grid, Line, Remedy
+from crosstrain.core.explanation import Bar
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.explanation import Grid
+from crosstrain.core.explanation import Line
+from crosstrain.core.request import Remedy
 from crosstrain.core.wording import percent
 
 NARROWEST_AMOUNT = 5

@@ -16,7 +16,7 @@ from crosstrain.core.names import UNPRINTABLE, tidy
 from crosstrain.core.wording import counted, listed
 from crosstrain.files.loading import Loader
 from crosstrain.files.saving import save
-from crosstrain.rulesets import DEFAULT
+from crosstrain.game import DEFAULT
 
 BACKUP = ".backup"
 

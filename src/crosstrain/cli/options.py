@@ -9,8 +9,8 @@ import click
 from crosstrain.cli import completion, terminal
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold, tidy
-from crosstrain.core.scene import Request
-from crosstrain.rulesets import KINDS
+from crosstrain.core.request import Request
+from crosstrain.game import KINDS
 
 if TYPE_CHECKING:
     from crosstrain.campaign.entries import Visibility

@@ -12,7 +12,7 @@ from crosstrain.core.answer import Answer, answer
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Malformed
 from crosstrain.fields import advancement
-from crosstrain.rulesets import planning
+from crosstrain.game import planning
 
 
 @cli.command('odds "Difficult Climb" --as Nib --party demo --times 5 --reach 30', cli.ANY_SOURCE)

@@ -12,8 +12,8 @@ from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.character import playing
 from crosstrain.core.dice import Dice
-from crosstrain.core.scene import Request
-from crosstrain.rulesets import rolls
+from crosstrain.core.request import Request
+from crosstrain.game import rolls
 
 
 @cli.command('roll "Stealth (Awareness SR) -20 mud" --as Tamsin --party demo', cli.ANY_SOURCE)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import click
 
 from crosstrain.cli.sources import Sources
-from crosstrain.core.explanation import Remedy
+from crosstrain.core.request import Remedy
 
 # What the user asked for goes with the remedy: above all, a secret roll must stay one.
 CARRIED = (

@@ -9,7 +9,7 @@ from crosstrain.cli import framework as cli
 from crosstrain.cli import terminal
 from crosstrain.cli.sources import Sources, find_campaign
 from crosstrain.core.errors import Malformed
-from crosstrain.rulesets import DEFAULT
+from crosstrain.game import DEFAULT
 
 
 @cli.command("serve --demo --lan", "campaign rules")

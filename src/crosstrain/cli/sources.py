@@ -13,7 +13,7 @@ from crosstrain.core.names import tidy
 from crosstrain.core.scene import Scene
 from crosstrain.core.wording import listed
 from crosstrain.files.loading import READERS, SAVE_AGAIN, Loader, load_house
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 
 if TYPE_CHECKING:
     from crosstrain.campaign.campaign import Campaign

@@ -1,6 +1,6 @@
 """An answer in both its forms: for a program, and for a person."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from crosstrain.core.explanation import Explanation
+from crosstrain.core.request import Hint
 
 # What values carry for Python callers alone: too bulky to print.
 UNPRINTED = frozenset({"prepared", "total"})
@@ -17,6 +18,7 @@ UNPRINTED = frozenset({"prepared", "total"})
 class Answer(Struct, frozen=True):
     data: Mapping[str, Any]
     explanation: Explanation
+    hints: Sequence[Hint] = ()
 
 
 class Explained(Protocol):
@@ -28,9 +30,9 @@ def answer(value: Explained) -> Answer:
     return Answer(as_json(value), value.explain())
 
 
-def said(headline: str, *notes: str, **data: object) -> Answer:
+def said(headline: str, *notes: str, hint: Hint | None = None, **data: object) -> Answer:
     """A one-line answer, such as an action's receipt."""
-    return Answer({"message": headline, **data}, Explanation(headline=headline, notes=notes))
+    return Answer({"message": headline, **data}, Explanation(headline=headline, notes=notes), [hint] if hint else [])
 
 
 def as_json(value: object) -> Any:

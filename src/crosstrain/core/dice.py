@@ -3,7 +3,7 @@
 import random
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from crosstrain.core.errors import Malformed
 from crosstrain.core.wording import counted, listed
@@ -18,18 +18,29 @@ FACE = re.compile(r"(?P<face>[0-9]{1,3})|(?P<tens>[0-9]?0)\+(?P<units>[0-9]|10)"
 
 
 class Dice:
-    """Deals the typed faces first, then the kept ones, then fresh ones."""
+    """Deals the typed faces first, then fresh ones. What is typed is read before any die is dealt."""
 
     def __init__(self, typed: str | Iterable[int | str] = (), seed: int | None = None) -> None:
         if isinstance(typed, str):
             typed = re.findall(r"[^\s,;]+", re.sub(r"\s*\+\s*", "+", typed))
         self.typed = deque(map(str, typed))
+        self.given = bool(self.typed) or seed is not None
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
         self._fresh = "rolled" if seed is None else "seeded"
+        self._checked = False
+        if unreadable := [face for face in self.typed if not FACE.fullmatch(face)]:
+            raise Malformed(f'"{unreadable[0][:20]}" is not a face of a die.')
 
-    def throw(self, kept: Mapping[str, int] | None = None) -> "Throw":
-        """The dice of one roll. A role in `kept` keeps its face, unless a typed one corrects it."""
-        return Throw(self, kept or {})
+    def check(self, own: Sequence[int]) -> None:
+        """Holds the typed faces to these dice now, so that no later error can give a hidden result away."""
+        for face, sides in zip(self.typed, own, strict=False):
+            read_face(face, sides)
+        _refuse_spare(list(self.typed)[len(own) :])
+        self._checked = True
+
+    def throw(self, kept: Mapping[str, int] | None = None, fixed: Mapping[str, int] | None = None) -> "Throw":
+        """The dice of one roll. A role in `fixed` keeps its face; one in `kept` does unless a typed one corrects it."""
+        return Throw(self, kept or {}, fixed or {})
 
     def deal(self, sides: int) -> tuple[int, str]:
         """A face, and whether it was real, seeded or rolled by us."""
@@ -37,25 +48,33 @@ class Dice:
             return read_face(self.typed.popleft(), sides), "real"
         return self._random.randint(1, sides), self._fresh
 
-    def refuse_spare(self) -> None:
-        if self.typed:
-            spare = counted(len(self.typed), "die", "dice")
-            raise Malformed(f"{spare} too many: nothing is rolled with {listed(self.typed)}.")
+    def finish(self, unreached: Sequence[int] = ()) -> list[str]:
+        """Lets go of faces typed for dice that were never reached, with a note that says so. Any more is an error."""
+        if not self._checked:
+            self.check(unreached)
+        self._checked = False
+        spare, self.typed = self.typed, deque()
+        return [f"Not needed, and so not used: {listed(spare)}."] if spare else []
+
+
+def _refuse_spare(spare: Sequence[str]) -> None:
+    if spare:
+        raise Malformed(f"{counted(len(spare), 'die', 'dice')} too many: nothing is rolled with {listed(spare)}.")
 
 
 class Throw:
     """The faces of one roll, by role. Asking twice for a role gives the same face."""
 
-    def __init__(self, dice: Dice, kept: Mapping[str, int]) -> None:
+    def __init__(self, dice: Dice, kept: Mapping[str, int], fixed: Mapping[str, int]) -> None:
         self._dice = dice
         self._kept = kept
-        self.faces: dict[str, int] = {}
+        self.faces = dict(fixed)
         self.sources: set[str] = set()
 
     def __call__(self, role: str, sides: int) -> int:
         if role in self.faces:
             return self.faces[role]
-        if role in self._kept and not self._dice.typed:
+        if self._kept.get(role, sides + 1) <= sides and not self._dice.typed:
             self.faces[role] = self._kept[role]
         else:
             self.faces[role], source = self._dice.deal(sides)

@@ -4,26 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import ClassVar
 
-from crosstrain.core.explanation import Remedy
+from crosstrain.core.request import Hint, Remedy
 
 
 class CrosstrainError(Exception):
-    """The root error.
-
-    `cause` reads well anywhere. `hint` names the command-line remedy, which the browser leaves out.
-    """
+    """The root error. `cause` reads well anywhere; each front end words `hint` and `remedies` in its own way."""
 
     kind: ClassVar[str]
     exit_status: ClassVar[int] = 2
 
-    def __init__(self, cause: str, *, hint: str = "", remedies: Sequence[Remedy] = ()) -> None:
+    def __init__(self, cause: str, *, hint: Hint | None = None, remedies: Sequence[Remedy] = ()) -> None:
         super().__init__(cause)
         self.cause = cause
         self.hint = hint
         self.remedies = tuple(remedies)
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.hint}".rstrip()
+        return self.cause
 
     def as_json(self) -> dict[str, object]:
         return {"kind": self.kind, "message": str(self)}
@@ -82,7 +79,9 @@ class Barred(CrosstrainError):
     kind = "barred"
     exit_status = 1
 
-    def __init__(self, cause: str, missing: Sequence[str], *, hint: str = "", remedies: Sequence[Remedy] = ()) -> None:
+    def __init__(
+        self, cause: str, missing: Sequence[str], *, hint: Hint | None = None, remedies: Sequence[Remedy] = ()
+    ) -> None:
         super().__init__(cause, hint=hint, remedies=remedies)
         self.missing = tuple(missing)
 

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from crosstrain.core.condition import Condition
+from crosstrain.core.request import Remedy
 from crosstrain.core.wording import percent
 
 Tone = Literal["good", "bad", "plain"]
@@ -30,16 +32,6 @@ class Grid(Struct, frozen=True):
     rows: tuple[tuple[str, ...], ...]
 
 
-class Remedy(Struct, frozen=True):
-    """A roll worth making: a command in the terminal, a button in the browser."""
-
-    label: str
-    test: str
-    who: str | None = None
-    assistants: tuple[str, ...] = ()
-    proxies: tuple[tuple[str, str], ...] = ()  # Those that `test` adds, each as skill and who.
-
-
 class Explanation(Struct, frozen=True):
     """Drawn in the order of its fields."""
 
@@ -51,7 +43,8 @@ class Explanation(Struct, frozen=True):
     grid: Grid | None = None
     parts: tuple["Explanation", ...] = ()
     notes: tuple[str, ...] = ()
-    remedies: tuple[Remedy, ...] = ()
+    remedies: tuple[Remedy, ...] = ()  # With a result, the tests that are due.
+    earned: tuple[Condition, ...] = ()  # Offered, and never added unasked.
 
     def __str__(self) -> str:
         return "\n".join(self._rows())
@@ -65,6 +58,7 @@ class Explanation(Struct, frozen=True):
         yield from (f"\n{part}" for part in self.parts)
         yield from self.notes
         yield from (f"{remedy.label}: {remedy.test}" for remedy in self.remedies)
+        yield from (f"It earns: {condition}" for condition in self.earned)
 
 
 def tone_of(success: bool) -> Tone:

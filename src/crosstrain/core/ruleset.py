@@ -2,26 +2,53 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import Character
-from crosstrain.core.improvement import Improvement
+from crosstrain.core.errors import Malformed
+from crosstrain.core.facts import Fact
+from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.notation import Test, Vocabulary
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Prepared
+from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import Document
 
-P_co = TypeVar("P_co", covariant=True)
+
+class Improvement(Struct, frozen=True):
+    """A step that a character could take. `character` is the sheet as it would then be."""
+
+    step: str
+    price: str
+    character: Character
+    notes: tuple[str, ...] = ()
 
 
-class RuleSet(ABC, Generic[P_co]):
-    """One game's procedures over its rulebook. `P_co` is what it prepares a test as."""
+class TrackTerms(Struct, frozen=True):
+    """What a test says of a track that is made of it."""
+
+    unit: str = "successes"
+    goal: int | None = None
+    shared: bool = False
+    most_at_once: int | None = None  # Testers in one round.
+
+
+class RuleSet(ABC):
+    """One game's procedures over its rulebook."""
 
     name: ClassVar[str]
     package: ClassVar[str]  # Where its data/ folder is.
     kind: ClassVar[type[Character]]
     house_keys: ClassVar[tuple[str, ...]]
+    units: ClassVar[tuple[str, ...]] = ()  # What else a condition can change, besides the number rolled against.
+    burdens: ClassVar[tuple[str, ...]] = ()  # What a test can be made without, besides conditions.
+    purse: ClassVar[str | None] = None  # The number on a sheet that has a ledger.
+
+    rulebook: Any
 
     @abstractmethod
     def __init__(self, house: Document) -> None:
@@ -32,10 +59,20 @@ class RuleSet(ABC, Generic[P_co]):
         """The whole rulebook in force, in the form that house rules take."""
 
     @abstractmethod
-    def vocabulary(self, scene: Scene, tester: Character | None) -> Vocabulary: ...
+    def lists(self, character: Character | None) -> Mapping[str, Catalogue]:
+        """The catalogues, by what they list."""
+
+    # Tests
 
     @abstractmethod
-    def prepare(self, test: Test, request: Request, scene: Scene) -> P_co:
+    def vocabulary(self, scene: Scene, tester: Character | None) -> Vocabulary: ...
+
+    def ordered(self, request: Request) -> Request:
+        """A request that has an order, with the test that the order calls for."""
+        raise Malformed(f"Crafting belongs to the other game, and this is played under the {self.name} rules.")
+
+    @abstractmethod
+    def prepare(self, test: Test, request: Request, scene: Scene) -> Prepared:
         """Binds a test, whose sides name their testers, to the sheets."""
 
     @abstractmethod
@@ -47,16 +84,62 @@ class RuleSet(ABC, Generic[P_co]):
         """The steps open to the tester of a one-sided test that could bear on it."""
 
     @abstractmethod
-    def testable(self, typed: str, scene: Scene) -> str:
+    def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
+        """For a test of one side and no tester. Raises any fault of it, such as a fact that a track needs."""
+
+    def questions(self, test: Test, scene: Scene) -> Sequence[Fact]:
+        """What the GM should rule on before calling for this test. Answers go in the request's `fits`."""
+        return ()
+
+    def suggestible(self, character: Character) -> Sequence[str]:
+        """The skills that a player may suggest for a test that is called."""
+        return ()
+
+    def stand_ins(self, test: Test, skill: str) -> Mapping[str, Test]:
+        """By each part of a test that a suggested skill could stand in for, the test as it would then be."""
+        return {}
+
+    # Conditions and rulings
+
+    @abstractmethod
+    def target(self, typed: str, scene: Scene) -> str:
         """The proper name of something that a condition can be on."""
+
+    @abstractmethod
+    def targets(self, scene: Scene) -> Mapping[str, Sequence[str]]:
+        """By heading, all that a condition can be on."""
+
+    def reach(self, target: str) -> Sequence[str]:
+        """What a target stands for, if that is more than itself."""
+        return ()
+
+    @abstractmethod
+    def ruled(self, ruling: Ruling) -> str:
+        """A ruling in words."""
+
+    # Moves
+
+    @classmethod
+    @abstractmethod
+    def moves(cls) -> Sequence[type[Move]]: ...
+
+    @abstractmethod
+    def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
+        """The moves that are open to one character on a roll."""
+
+    def reminders(self, at: RollSituation[Any, Any]) -> Sequence[str]:
+        """What the GM must do about a roll that its character's player cannot see."""
+        return ()
+
+    # Sheets
 
     @abstractmethod
     def read(self, document: Document) -> tuple[Character, list[str]]:
         """A character from our own format, and remarks on how it was read."""
 
     @abstractmethod
-    def corrected(self, character: Character, text: str) -> tuple[Character, list[str]]:
-        """The sheet with `Name 12, Other 40` written on it, and each change in words."""
+    def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:
+        """A character from one line, such as `Name 12, Other 40`, and remarks on how it was read."""
 
     @abstractmethod
     def sheet(self, character: Character) -> Answer: ...
@@ -65,6 +148,14 @@ class RuleSet(ABC, Generic[P_co]):
     def check(self, character: Character) -> Answer:
         """Its data has `legal` and `faults`."""
 
+    # Campaign files
+
+    @classmethod
     @abstractmethod
-    def lists(self, character: Character | None) -> Mapping[str, Catalogue]:
-        """The catalogues, by what they list."""
+    def stored(cls) -> Mapping[str, type[Prepared]]:
+        """Each kind of prepared test, by the name and version that campaigns store it under."""
+
+    @classmethod
+    @abstractmethod
+    def from_format_1(cls, old: Document) -> tuple[Prepared, Document, Document]:
+        """Of a roll as format 1 stored it: its prepared test, its memos, and its request's order."""

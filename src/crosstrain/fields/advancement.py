@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.errors import Ambiguous, Refused, Unknown
+from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.explanation import Explanation, Grid, Line
+from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import proper, suggestion
 from crosstrain.core.notation import Quoted
+from crosstrain.core.request import Hint
+from crosstrain.core.validation import LARGEST_POOL
 from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import find_archetype
 from crosstrain.fields.character import Character
-from crosstrain.fields.growth import grown, unlearned
+from crosstrain.fields.growth import grown, unlearned, with_language_moved
 from crosstrain.fields.naming import Named, Namer
-from crosstrain.fields.rulebook import CULTURE, Rulebook
+from crosstrain.fields.rulebook import CULTURE, LANGUAGE_SCIENCE, Rulebook
 from crosstrain.fields.standing import standing
 
 
@@ -87,7 +90,7 @@ def purchased(character: Character, step: Named, rulebook: Rulebook) -> tuple[Ch
     if paid.cost > character.mojo:
         raise Refused(
             f"{step} costs {paid.cost} mojo, and {character.name} has {character.mojo}.",
-            hint="The Guide gives more with: award --mojo N.",
+            hint=Hint("The Guide can award more", ("award",), {"mojo": "N"}),
         )
     after = grown(character, step, rulebook)
     return replace(after, mojo=character.mojo - paid.cost, bought=(*character.bought, str(step))), paid
@@ -152,7 +155,7 @@ def levelled(character: Character, archetype: str | None) -> Character:
     if archetype is None and len(character.archetypes) > 1:
         raise Ambiguous(
             f"{character.name} has several archetypes: is the level for {listed(character.archetypes, 'or')}?",
-            hint="Add --archetype NAME.",
+            hint=Hint("Say which", options={"archetype": "NAME"}),
         )
     rising = find_archetype(archetype) if archetype else character.archetype
     levels = character.archetypes | {rising: character.archetypes.get(rising, 0) + 1}
@@ -161,3 +164,82 @@ def levelled(character: Character, archetype: str | None) -> Character:
     else:
         character = replace(character, level=levels[rising])
     return replace(character, mojo=character.mojo + MOJO_A_LEVEL + character.total_level)
+
+
+class Award(SheetMove, frozen=True):
+    """A negative amount takes back. `archetype` takes the level."""
+
+    rules: ClassVar = "fields"
+    kind: ClassVar = "award"
+    what: ClassVar = "An award of mojo, experience or a level"
+    wraps_up: ClassVar = True
+
+    mojo: int = 0
+    experience: int = 0
+    level: bool = False
+    archetype: str | None = None
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        if self.archetype and not self.level:
+            raise Malformed("An archetype goes with a level.")
+        if not (self.mojo or self.experience or self.level):
+            raise Malformed("Say what to award: mojo, experience or a level.")
+        if max(abs(self.mojo), abs(self.experience)) > LARGEST_POOL:
+            raise Malformed(f"An award is limited to {LARGEST_POOL:,}.")
+        edits = [self._awarded(character) for character in at.characters]
+        due = (level_due(edit.character) for edit in edits if isinstance(edit.character, Character))
+        return Outcome(edits, notes=[*filter(None, due)])
+
+    def _awarded(self, character: Character) -> Edit:
+        gains = {}
+        for pool, amount in (("mojo", self.mojo), ("experience", self.experience)):
+            held = getattr(character, pool)
+            if held + amount < 0:
+                raise Refused(f"{character.name} has {held} {pool}, so {-amount} cannot be taken.")
+            if amount:
+                character = replace(character, **{pool: held + amount})
+                gains[f"{amount:+d} {pool}"] = held + amount
+        if self.level:
+            before, character = character, levelled(character, self.archetype)
+            gains[f"level {character.total_level} and {character.mojo - before.mojo:+d} mojo"] = character.mojo
+        words = ", and ".join(f"{gain}, now {total}" for gain, total in gains.items())
+        return Edit(character, f"{character.name} gets {words}", f"{character.name} gets {listed(gains)}")
+
+
+class Buy(SheetMove, frozen=True):
+    rules: ClassVar = "fields"
+    kind: ClassVar = "buy"
+    what: ClassVar = "Buying with mojo"
+    roles: ClassVar = ("gm", "player")
+    wraps_up: ClassVar = True
+
+    purchase: str
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        before = at.character
+        step = find_purchase(self.purchase, before, at.rulebook)
+        after, paid = purchased(before, step, at.rulebook)
+        what = step if step.skill else f"{step} {after.fields[step.field].bonus:+d}"
+        told = f"{after.name} buys {what} for {paid.cost} mojo"
+        may_move = step.field == LANGUAGE_SCIENCE and step.field not in before.fields
+        return Outcome(
+            [Edit(after, f"{told}, leaving {after.mojo}", told)],
+            data={"cost": paid.cost, "mojo": after.mojo},
+            notes=paid.notes,
+            hints=[Hint(f"The native language may now move to {LANGUAGE_SCIENCE}, free", ("move-language",))]
+            * may_move,
+        )
+
+
+class MoveLanguage(SheetMove, frozen=True):
+    rules: ClassVar = "fields"
+    kind: ClassVar = "move"
+    what: ClassVar = "Moving a language"
+    roles: ClassVar = ("gm", "player")
+    wraps_up: ClassVar = True
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        after = with_language_moved(at.character)
+        assert after.native
+        words = f"{after.name} moves {after.native.language} to {LANGUAGE_SCIENCE}"
+        return Outcome([Edit(after, words, words)])

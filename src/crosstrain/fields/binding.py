@@ -5,10 +5,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from crosstrain.core.character import playing
+from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Malformed, Refused
+from crosstrain.core.facts import Fact
 from crosstrain.core.names import fold, pick
 from crosstrain.core.notation import DIFFICULTIES, Rated, Secondary, Side, Test, spell_person
-from crosstrain.core.scene import Amount, Condition, Request, Roller, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Amount, Roller
+from crosstrain.core.scene import Ruling, Scene
 from crosstrain.fields.abilities import ABILITIES, SAVES, major, minor
 from crosstrain.fields.character import Character
 from crosstrain.fields.contest import PreparedContest
@@ -19,6 +23,8 @@ from crosstrain.fields.rulebook import Rulebook
 from crosstrain.fields.scores import find_score, refuse_score_as_skill, which_score
 from crosstrain.fields.steps import passed_over, step_of
 
+FIT = "fit"
+NO_FIT = "none of them"
 DIFFICULTY_AMOUNTS = dict(zip(DIFFICULTIES, (16, 8, 4, 2, 0, -2, -4, -8, -16), strict=True))
 
 
@@ -46,19 +52,14 @@ def _refuse_the_other_game(test: Test, request: Request) -> None:
             raise Malformed(f"{what} belongs to the mastery (d100) rules, and this is a d20 roll.")
 
 
-def no_fit_key(skill: str, who: str) -> str:
-    """Where it is remembered that none of one character's fields fits a skill."""
-    return f"{fold(skill)} {fold(who)}"
-
-
 class Binding:
     def __init__(self, side: Side, request: Request, scene: Scene, rulebook: Rulebook) -> None:
         self._side, self._request, self._scene, self._rulebook = side, request, scene, rulebook
         self._character = playing(Character, scene.party[side.tested.by[0]]) if side.tested.by else None
         self._namer = Namer(filter(None, [self._character]), rulebook)
         self._notes: list[str] = []
-        self._unfitted: list[str] = []
-        self._rulings: dict[str, str] = {}
+        self._questions: list[Fact] = []
+        self._rulings: list[Ruling] = []
         self._names = (self._character.name,) if self._character else ()
         self._by = tuple(spell_person(scene.party.short_name(name)) for name in self._names)
         score = find_score(side.tested.name, self._namer)
@@ -96,8 +97,8 @@ class Binding:
             modifiers=(*contributors.values(), *self._typed_modifiers(), *map(Amount.of_condition, conditions)),
             steps=tuple(step_of(character, self._score, group, rulebook) for group in groups),
             mojo=character.mojo if character else None,
-            unfitted=tuple(self._unfitted),
-            rulings=self._rulings,
+            questions=tuple(self._questions),
+            rulings=tuple(self._rulings),
             notes=tuple(dict.fromkeys([*self._notes, *notes])),
         )
 
@@ -105,7 +106,9 @@ class Binding:
         """Those on the score, on a skill or field that is named, or on a field that is used."""
         named = [name for need in needs for option in need for name in (option.field, option.skill) if name]
         used = [group.field for group in groups if group.field]
-        return self._scene.conditions_on(self._names, [self._score, *named, *used], self._request.without)
+        return self._scene.conditions_on(
+            next(iter(self._names), None), [self._score, *named, *used], self._request.without
+        )
 
     def _typed_modifiers(self) -> Iterator[Amount]:
         if difficulty := self._side.difficulty:
@@ -157,10 +160,14 @@ class Binding:
         answers = {fold(typed): field for typed, field in self._request.fits.items()}
         field = option.field or answers.get(fold(skill))
         if field is not None:
-            field = field and str(self._namer.field(field))
-            self._rulings[fold(skill) if field else no_fit_key(skill, character.name)] = field
-        elif field := self._scene.fits.get(fold(skill)):
+            field = "" if field == NO_FIT else field and str(self._namer.field(field))
+            self._rulings.append(Ruling(FIT, skill, field, None if field else character.name))
+        elif ruled := self._scene.ruling(FIT, skill):
+            field = str(ruled.value)
             self._notes.append(f"The Guide ruled earlier that {field} fits {skill}.")
-        elif no_fit_key(skill, character.name) not in self._scene.fits:
-            self._unfitted.append(skill)
+        elif not self._scene.ruling(FIT, skill, character.name):
+            label = f"No field lists {skill}. Which of {character.name}'s fits, Guide?"
+            self._questions.append(
+                Fact(name=skill, kind="choice", choices=(NO_FIT, *sorted(character.fields)), label=label)
+            )
         return Named(field or "", skill)

@@ -1,12 +1,12 @@
 """Contests, which are won by being the only side to succeed."""
 
-from msgspec import Struct
+from fractions import Fraction
 
+from crosstrain.core import contest as core
 from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.scene import Change
 from crosstrain.fields.grading import Prepared, Result
 
 WINNERS: dict[tuple[bool, bool], Winner] = {
@@ -17,12 +17,12 @@ WINNERS: dict[tuple[bool, bool], Winner] = {
 }
 
 
-class PreparedContest(Struct, frozen=True):
+class PreparedContest(core.PreparedContest, frozen=True):
     sides: tuple[Prepared, Prepared]
 
-    @property
-    def test(self) -> str:
-        return " vs ".join(side.roller.claimed for side in self.sides)
+    def wins_against(self, seat: int) -> list[tuple[Fraction, Fraction]]:
+        theirs, mine = self.sides[seat - 1].odds().success, self.sides[2 - seat].odds().success
+        return [(theirs, Fraction(0)), (1 - theirs, mine)]
 
     def grade(self, faces: Faces, choices: Choices) -> "Contest":
         first, second = (side.grade(faces, choices) for side in self.sides)
@@ -45,24 +45,13 @@ class PreparedContest(Struct, frozen=True):
         )
 
 
-class Contest(Struct, frozen=True, tag="fields contest"):
+class Contest(core.Contest, frozen=True):
     """These rules have no Victory Stars, so `stars` is always 0."""
 
     test: str
     sides: tuple[Result, Result]
     winner: Winner
     stars: int = 0
-
-    def __str__(self) -> str:
-        return str(self.explain())
-
-    @property
-    def prepared(self) -> PreparedContest:
-        return PreparedContest((self.sides[0].prepared, self.sides[1].prepared))
-
-    @property
-    def changes(self) -> tuple[Change, ...]:
-        return self.sides[0].changes + self.sides[1].changes
 
     def explain(self) -> Explanation:
         headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))

@@ -26,7 +26,7 @@ def explain(result: "Result") -> Explanation:
     outcomes = ["success" if step.success else "failure" for step in result.steps]
     whole = Explanation(
         title=prepared.roller.titled(result.test),
-        headline=result.verdict if result.success else f"Failure · {last.shortfall} short",
+        headline=result.verdict[0] if result.success else f"Failure · {last.shortfall} short",
         tone=tone_of(result.success),
         notes=(*([MEANINGS[result.kind]] if result.kind else _after_failure(result)), *result.notes),
     )

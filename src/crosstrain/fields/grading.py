@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
-from typing import Literal, Self
+from typing import Literal
 
 from msgspec import Struct
 
 from crosstrain.core import odds as core
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.scene import Amount, Change, Roller
+from crosstrain.core.explanation import Explanation, Tone, tone_of
+from crosstrain.core.facts import Fact
+from crosstrain.core.roll import Amount, Change, PreparedSide, Roller, SideResult
+from crosstrain.core.scene import Ruling
 from crosstrain.fields import explaining
 
 Kind = Literal["specific", "general"]
@@ -46,7 +48,7 @@ class Step(Struct, frozen=True):
         return max(0, self.roll - self.target)
 
 
-class Prepared(Struct, frozen=True, omit_defaults=True):
+class Prepared(PreparedSide, frozen=True):
     """Every number of one side of a roll, and where it came from. It needs no sheet any more."""
 
     test: str
@@ -56,13 +58,13 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
     modifiers: tuple[Amount, ...]
     steps: tuple[PreparedStep, ...]
     mojo: int | None = None
-    unfitted: tuple[str, ...] = ()  # Skills that no field lists, on which the Guide has not ruled.
-    rulings: dict[str, str] = {}  # The fields named for such skills, for a campaign to remember.
+    questions: tuple[Fact, ...] = ()  # Skills that no field lists, on which the Guide has not ruled.
+    rulings: tuple[Ruling, ...] = ()  # The fields named for such skills, for a campaign to remember.
     notes: tuple[str, ...] = ()
 
     @property
-    def sides(self) -> tuple[Self]:
-        return (self,)
+    def dice(self) -> tuple[int, ...]:
+        return (20,) * len(self.steps)
 
     @property
     def kind(self) -> Kind:
@@ -106,7 +108,7 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
         return Result(self, self.test, who, success, self.kind if success else None, tuple(steps), changes, self.notes)
 
 
-class Result(Struct, frozen=True, tag="fields"):
+class Result(SideResult, frozen=True):
     """A graded d20 action. `steps` stops at the first that failed."""
 
     prepared: Prepared
@@ -118,16 +120,9 @@ class Result(Struct, frozen=True, tag="fields"):
     changes: tuple[Change, ...]
     notes: tuple[str, ...]
 
-    def __str__(self) -> str:
-        return str(self.explain())
-
     @property
-    def sides(self) -> tuple[Self]:
-        return (self,)
-
-    @property
-    def verdict(self) -> str:
-        return f"{self.kind} success".title() if self.success else "Failure"
+    def verdict(self) -> tuple[str, Tone]:
+        return f"{self.kind} success".title() if self.success else "Failure", tone_of(self.success)
 
     def explain(self) -> Explanation:
         return explaining.explain(self)

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.errors import Ambiguous
-from crosstrain.core.explanation import Explanation, Grid, Remedy
-from crosstrain.core.improvement import Improvement
+from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.notation import Side, Test, spell_person
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Remedy, Request
+from crosstrain.core.ruleset import Improvement
+from crosstrain.core.scene import Scene
 from crosstrain.core.wording import listed, percent
 from crosstrain.fields.advancement import price
 from crosstrain.fields.binding import Binding, prepare
@@ -61,7 +64,7 @@ def rank(test: Test, request: Request, scene: Scene, party: Sequence[Character],
         headline=f"{best.who}: {percent(best.success)}, for a {best.side.kind} success",
         grid=Grid(("Character", "Chance", "Target", "Success is", "Field"), tuple(each.row for each in candidates)),
         remedies=tuple(
-            Remedy(who, side.test + against, scene.party.short_name(who))
+            Remedy(who, replace(request, text=side.test + against, who=scene.party.short_name(who)))
             for who, side, _ in candidates[:COMMANDS_SHOWN]
         ),
     )

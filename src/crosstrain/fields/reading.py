@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from msgspec.structs import replace
 
 from crosstrain.core.errors import Faults, Malformed
+from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import fold, likely_slips, pick, same
 from crosstrain.core.notation import Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
@@ -128,3 +129,19 @@ def corrected(character: Character, text: str) -> tuple[Character, list[str]]:
             character = with_field(character, name, replace(character.fields[name], bonus=rated.number))
         changes.append(f"{name} {rated.number} (was {before})")
     return character, changes
+
+
+class Set(SheetMove, frozen=True):
+    rules: ClassVar = "fields"
+    kind: ClassVar = "set"
+    what: ClassVar = "Changing a d20 sheet"
+
+    text: str
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        return Outcome([self._written(character) for character in at.characters])
+
+    def _written(self, before: Character) -> Edit:
+        after, changes = corrected(before, self.text)
+        told = ", ".join(change.partition(" (was")[0] for change in changes)
+        return Edit(after, f"{after.name}: {', '.join(changes)}", f"{after.name}: {told}")

@@ -1,23 +1,25 @@
 """The d20 rules as a rule set."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
-from crosstrain.core import overlay
+from crosstrain.core import overlay, roll
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
-from crosstrain.core.errors import Faults
-from crosstrain.core.improvement import Improvement
+from crosstrain.core.errors import Faults, Malformed
+from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.names import fold, proper, same
 from crosstrain.core.notation import Test, Vocabulary
-from crosstrain.core.ruleset import RuleSet
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.ruleset import Improvement, RuleSet, TrackTerms
+from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import Document
-from crosstrain.fields import binding, creation, planner, reading, sheet
+from crosstrain.fields import advancement, bids, binding, creation, format1, planner, reading, sheet
 from crosstrain.fields.abilities import ARCHETYPES, SCORES, find_archetype
 from crosstrain.fields.character import Character
 from crosstrain.fields.contest import PreparedContest
@@ -27,11 +29,14 @@ from crosstrain.fields.rulebook import GENERAL, Listing, Rulebook
 from crosstrain.fields.scores import find_score
 
 
-class Fields(RuleSet[Prepared | PreparedContest]):
+class Fields(RuleSet):
     name = "fields"
     package = "crosstrain.fields"
     kind = Character
     house_keys = Rulebook.__struct_fields__
+    purse = "mojo"
+
+    rulebook: Rulebook
 
     def __init__(self, house: Document) -> None:
         own = overlay.rulebook(self.package, {}, Rulebook)
@@ -55,7 +60,40 @@ class Fields(RuleSet[Prepared | PreparedContest]):
     def improvements(self, test: Test, scene: Scene, character: core.Character) -> Iterator[Improvement]:
         return planner.improvements(playing(Character, character), test.sides[0], scene, self.rulebook)
 
-    def testable(self, typed: str, scene: Scene) -> str:
+    def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
+        return TrackTerms()
+
+    def targets(self, scene: Scene) -> Mapping[str, Sequence[str]]:
+        return {"Scores": list(SCORES), "Fields": sorted(self.rulebook.fields)}
+
+    def ruled(self, ruling: Ruling) -> str:
+        return (
+            f"{ruling.value} fits {ruling.subject}"
+            if ruling.value
+            else f"No field of {ruling.who}'s fits {ruling.subject}"
+        )
+
+    @classmethod
+    def moves(cls) -> Sequence[type[Move]]:
+        return (bids.Bid, reading.Set, advancement.Award, advancement.Buy, advancement.MoveLanguage)
+
+    def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
+        return list(bids.offers(at))
+
+    def reminders(self, at: RollSituation[Any, Any]) -> Sequence[str]:
+        return (
+            [] if at.side.success else [f"{at.name}'s player must be told that this roll failed, so that they can bid."]
+        )
+
+    @classmethod
+    def stored(cls) -> Mapping[str, type[roll.Prepared]]:
+        return {"test 2": Prepared, "contest 2": PreparedContest}
+
+    @classmethod
+    def from_format_1(cls, old: Document) -> tuple[roll.Prepared, Document, Document]:
+        return format1.upgraded(old), {}, {}
+
+    def target(self, typed: str, scene: Scene) -> str:
         namer = Namer(scene.party.playing(Character), self.rulebook)
         if score := find_score(typed, namer):
             return score
@@ -65,8 +103,8 @@ class Fields(RuleSet[Prepared | PreparedContest]):
     def read(self, document: Document) -> tuple[Character, list[str]]:
         return reading.from_document(document, self.rulebook)
 
-    def corrected(self, character: core.Character, text: str) -> tuple[Character, list[str]]:
-        return reading.corrected(playing(Character, character), text)
+    def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:
+        raise Malformed("A sheet of ratings belongs to the mastery rules, and this is the d20 game.")
 
     def sheet(self, character: core.Character) -> Answer:
         return sheet.sheet(playing(Character, character), self.rulebook)

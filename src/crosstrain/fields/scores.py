@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from crosstrain.core.errors import Ambiguous
-from crosstrain.core.explanation import Remedy
 from crosstrain.core.names import beginning, only, refuse_slip, same
 from crosstrain.core.notation import DIFFICULTIES, Quoted, Rated, Secondary, Side
+from crosstrain.core.request import Remedy, Request
 from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import ABILITIES, SAVES, SCORES
 from crosstrain.fields.character import Character
@@ -70,4 +70,4 @@ def _usual_scores(named: Named, character: Character | None, rulebook: Rulebook)
 def _roll(side: Side, score: str, named: Named) -> Remedy:
     called = (Secondary((Rated(named.spelt()),)), *side.secondaries)
     rolled = replace(side, tested=replace(side.tested, name=score), secondaries=called)
-    return Remedy(f"With {score}", str(rolled.unclaimed()), str(side.tested.by[0]) if side.tested.by else None)
+    return Remedy(f"With {score}", Request(str(rolled.unclaimed()), str(side.tested.by[0]) if side.tested.by else None))

@@ -8,8 +8,8 @@ from crosstrain.files.front_matter import front_matter
 from crosstrain.files.items import read_being
 from crosstrain.files.source import NotACharacter, Reading, Source
 from crosstrain.files.tree import array, table, text
+from crosstrain.game import RuleSets
 from crosstrain.mastery import Character
-from crosstrain.rulesets import RuleSets
 
 SAYS_BEING = re.compile(r"""type["']?[ \t]*:\s*["']?being\b""", re.IGNORECASE)
 
@@ -23,7 +23,7 @@ def read(source: Source, rulesets: RuleSets) -> Reading:
         raise Malformed("The being has no name.full.")
     blank = Character(name=name, aliases=(*_aliases(note.get("aliases")), *_aliases(names.get("aliases"))))
     sohl = table(note.get("sohl"), "sohl")
-    return read_being(blank, sohl.get("attributes"), sohl.get("items"), rulesets.mastery.rulebook)
+    return read_being(blank, sohl.get("attributes"), sohl.get("items"), rulesets["mastery"].rulebook)
 
 
 def _aliases(given: object) -> list[str]:

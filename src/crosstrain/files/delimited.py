@@ -8,7 +8,7 @@ from crosstrain.core.errors import Malformed
 from crosstrain.files.grid import read_grid
 from crosstrain.files.source import Reading, Source
 from crosstrain.files.table import Row, is_header, refuse_cells
-from crosstrain.rulesets import RuleSets
+from crosstrain.game import RuleSets
 
 SEPARATORS = ",;\t|"
 HEAD_LINES = 1000
@@ -19,7 +19,7 @@ def read(source: Source, rulesets: RuleSets) -> Reading:
     text = source.text()
     # Text with no header is not parsed at all, so a stray quotation mark in some other note is no fault.
     rows = _rows(text, separator) if (separator := _separator(text)) else ()
-    return read_grid(rows, source, rulesets.mastery.rulebook)
+    return read_grid(rows, source, rulesets["mastery"].rulebook)
 
 
 def _separator(text: str) -> str | None:

@@ -7,8 +7,8 @@ from crosstrain.core.names import fold
 from crosstrain.files.items import read_being
 from crosstrain.files.source import NotACharacter, Reading, Source
 from crosstrain.files.tree import table, text
+from crosstrain.game import RuleSets
 from crosstrain.mastery import Character
-from crosstrain.rulesets import RuleSets
 
 
 def read(source: Source, rulesets: RuleSets) -> Reading:
@@ -23,7 +23,7 @@ def read(source: Source, rulesets: RuleSets) -> Reading:
     is_being = fold(text(actor.get("type"), "type")) == "being"
     if not (name := text(actor.get("name"), "name")):
         raise (Malformed if is_being else NotACharacter)("The actor has no name.")
-    reading = read_being(Character(name=name), None, actor["items"], rulesets.mastery.rulebook)
+    reading = read_being(Character(name=name), None, actor["items"], rulesets["mastery"].rulebook)
     if not is_being and reading.characters == [Character(name=name).with_proper_names()]:
         raise NotACharacter("This is not a character: the actor has no attributes or skills.")
     return reading

@@ -15,7 +15,7 @@ from crosstrain.core.errors import Faults, located
 from crosstrain.core.names import identity, tidy
 from crosstrain.core.party import Party, refuse_crowd
 from crosstrain.files.source import NotACharacter, Reading, Source, plain_os_errors, refuse_size
-from crosstrain.rulesets import DEFAULT, RuleSets
+from crosstrain.game import DEFAULT, RuleSets
 
 DEMO = "demo"
 

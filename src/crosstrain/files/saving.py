@@ -9,6 +9,7 @@ from pathlib import Path
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Refused, located
 from crosstrain.core.names import identity
+from crosstrain.core.request import Hint
 from crosstrain.core.wording import listed
 from crosstrain.files.source import plain_os_errors
 from crosstrain.files.toml import written_character
@@ -41,7 +42,7 @@ def save(characters: Iterable[Character], folder: Path, *, replace: bool = False
         if not replace and (present := [path for path in texts if path.exists() or path.is_symlink()]):
             raise Refused(
                 f"{listed((path.name for path in present), most=4)} would be overwritten.",
-                hint="To allow it, add --replace.",
+                hint=Hint("To allow it", options={"replace": True}),
             )
         folder.mkdir(parents=True, exist_ok=True)
         # Every file is whole before any takes its place, so a full disk spoils nothing.

@@ -10,7 +10,7 @@ from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold, same, suggestion, tidy
 from crosstrain.core.validation import Document
 from crosstrain.files.source import NotACharacter, Reading, Source
-from crosstrain.rulesets import KINDS, RuleSets
+from crosstrain.game import GAMES, RuleSets
 
 LARGEST_TOML = 256_000
 LONGEST_LINE = 2000
@@ -53,8 +53,8 @@ def read(source: Source, rulesets: RuleSets) -> Reading:
     rules = document.pop(same("rules", document) or "rules", None)
     if not isinstance(rules, str):
         raise Malformed('"rules" is missing: add rules = "mastery" or rules = "fields".')
-    if not (name := same(rules, KINDS)):
-        raise Malformed(f'rules: there is no rule set "{tidy(rules[:40])}". {suggestion(rules, KINDS)}')
+    if not (name := same(rules, GAMES)):
+        raise Malformed(f'rules: there is no rule set "{tidy(rules[:40])}". {suggestion(rules, GAMES)}')
     character, remarks = rulesets[name].read(document)
     return Reading([character], remarks)
 
@@ -62,7 +62,7 @@ def read(source: Source, rulesets: RuleSets) -> Reading:
 def _is_sheet(document: Document) -> bool:
     """Generous, so that a sheet with a misspelt key is refused and not passed over."""
     values = {fold(key): value for key, value in document.items()}
-    names_a_game = isinstance(rules := values.get("rules"), str) and same(rules, KINDS)
+    names_a_game = isinstance(rules := values.get("rules"), str) and same(rules, GAMES)
     return bool(names_a_game or values.keys() & SHEET_KEYS or ("name" in values and values.keys() & NAMED_SHEET_KEYS))
 
 

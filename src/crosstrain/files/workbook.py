@@ -15,7 +15,7 @@ from crosstrain.core.party import refuse_crowd
 from crosstrain.files.grid import read_grid
 from crosstrain.files.source import NotACharacter, Reading, Source, refuse_size
 from crosstrain.files.table import Row, is_header, refuse_cells
-from crosstrain.rulesets import RuleSets
+from crosstrain.game import RuleSets
 
 MOST_ROWS = 10_000_000
 CELL_TAGS = (b"<c ", b"<c>", b"<c/", b":c ", b":c>", b":c/")  # Some writers give a namespace prefix.
@@ -26,7 +26,7 @@ UNWORKED = re.compile(rb'<c r="([A-Z]+[0-9]+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[
 def read(source: Source, rulesets: RuleSets) -> Reading:
     """Every sheet that holds a party is read."""
     sheets = {title: rows for title, rows in _sheets(source).items() if any(is_header(row) for _, row in rows)}
-    rulebook = rulesets.mastery.rulebook
+    rulebook = rulesets["mastery"].rulebook
     if len(sheets) <= 1:
         return read_grid(next(iter(sheets.values()), []), source, rulebook)
     reading = Reading([], [])

@@ -2,12 +2,12 @@
 
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import Contest, PreparedContest
-from crosstrain.mastery.crafting import Crafted, PreparedCraft
+from crosstrain.mastery.craft.days import PreparedDays, Worked
+from crosstrain.mastery.craft.piece import Crafted, PreparedCraft
 from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.odds import Odds
 from crosstrain.mastery.rating import Rating
 from crosstrain.mastery.ruleset import Mastery
-from crosstrain.mastery.workdays import PreparedDays, Worked
 
 __all__ = [
     "Character",

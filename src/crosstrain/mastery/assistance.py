@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from crosstrain.core.scene import Amount
+from crosstrain.core.roll import Amount
 from crosstrain.mastery.rating import Rating
 
 MOST_ASSISTANCE = 10

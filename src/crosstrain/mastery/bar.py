@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from crosstrain.core.errors import Barred
-from crosstrain.core.explanation import Remedy
 from crosstrain.core.notation import Side, Test, spell_person
+from crosstrain.core.request import OVERRULE, Remedy, Request
 from crosstrain.core.wording import listed
 from crosstrain.mastery.binding import Binding, Lack
 from crosstrain.mastery.character import Character
@@ -21,7 +23,7 @@ class Supplier(NamedTuple):
     ml: int
 
 
-def barred(bindings: Sequence[Binding], assistants: tuple[str, ...], resolver: Resolver) -> Barred:
+def barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) -> Barred:
     """The refusal, with the best proxies for each lack."""
     party = resolver.scene.party.playing(Character)
     suppliers: dict[Lack, list[Supplier]] = {}
@@ -32,8 +34,8 @@ def barred(bindings: Sequence[Binding], assistants: tuple[str, ...], resolver: R
     return Barred(
         "\n".join(_sentence(lack, found, bool(party)) for lack, found in suppliers.items()),
         list(dict.fromkeys(skill for binding in bindings for skill in binding.missing)),
-        hint="The GM can allow it with --overrule REASON.",
-        remedies=list(dict.fromkeys(_remedies(bindings, assistants, suppliers, resolver))),
+        hint=OVERRULE,
+        remedies=list({each.label: each for each in _remedies(bindings, request, suppliers, resolver)}.values()),
     )
 
 
@@ -57,7 +59,7 @@ def _sentence(lack: Lack, suppliers: Sequence[Supplier], has_party: bool) -> str
 
 def _remedies(
     bindings: Sequence[Binding],
-    assistants: tuple[str, ...],
+    request: Request,
     suppliers: dict[Lack, list[Supplier]],
     resolver: Resolver,
 ) -> Iterator[Remedy]:
@@ -79,4 +81,9 @@ def _remedies(
         if len(sides) == len(sides[0].tested.by) == 1:
             test, tester = Test((sides[0].unclaimed(),)), str(sides[0].tested.by[0])
         label = f"With {listed(f'{skill} by {proxy}' for skill, proxy in proxies)}"
-        yield Remedy(label, str(test), tester, assistants, tuple(proxies))
+        yield Remedy(
+            label,
+            replace(request, proxies=request.proxies | dict(proxies))
+            if request.order or request.track
+            else replace(request, text=str(test), who=tester, proxies={}),
+        )

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from crosstrain.core.errors import Ambiguous, Refused
 from crosstrain.core.notation import Quoted, Rated, Secondary
-from crosstrain.core.scene import Amount, Request, Roller
+from crosstrain.core.request import Hint, Request
+from crosstrain.core.roll import Amount, Roller
 from crosstrain.mastery.assistance import assistance
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.fatigue import Toil
@@ -80,7 +81,7 @@ class Binding:
             self._note(f"The GM overrules the lack of {missing}, which counts as ML 0: {self._request.overrule}")
         return Prepared(
             test=str(self.resolved.side.unclaimed()),
-            roller=self._roller(),
+            roller=self._roller(tested),
             seat=self._seat,
             rating=tested,
             modifiers=modifiers,
@@ -183,8 +184,11 @@ class Binding:
 
     def _conditions(self, tested: Rating) -> Iterator[Amount]:
         names = (tested.name, base_of(tested.name), self._side.tested.name, self.resolved.side.tested.name)
-        testers = [tester.name for tester in self._testers]
-        for condition in self._resolver.scene.conditions_on(testers, names, self._request.without):
+        scene = self._resolver.scene
+        testers: list[str | None] = [tester.name for tester in self._testers]
+        for condition in dict.fromkeys(
+            c for who in testers or [None] for c in scene.conditions_on(who, names, self._request.without)
+        ):
             self._concealed |= condition.secret
             amount = Amount.of_condition(condition)
             yield from self._shared(amount) if condition.who else [amount]
@@ -203,13 +207,14 @@ class Binding:
         workers = self._testers or [Character(name=NO_SHEET)]
         return Toil(self._task.fatigue, {worker.name: worker.personal_fatigue for worker in workers})
 
-    def _roller(self) -> Roller:
+    def _roller(self, tested: Rating) -> Roller:
         return Roller(
             names=tuple(tester.name for tester in self._testers),
             subject=str(self.resolved.side.tested.name),
             claimed=str(self.resolved.side),
             npc=any(tester.npc for tester in self._testers),
             concealed=self._concealed,
+            skill=tested.name,
         )
 
 
@@ -219,7 +224,7 @@ class AttributeWanted(Ambiguous):
     def __init__(self, who: str, attribute: str) -> None:
         super().__init__(
             f'{who}\'s sheet has no {attribute}. Give the score, as in "{attribute} 12 SR".',
-            hint="If there truly is none, add --untrained fail or --untrained waive.",
+            hint=Hint("If there truly is none, say what becomes of the SR", options={"untrained": "fail|waive"}),
         )
         self.who = who
         self.attribute = str(attribute)

@@ -6,17 +6,15 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from msgspec import Struct
-
+from crosstrain.core import contest as core
 from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.scene import Change
 from crosstrain.mastery.explaining import victory_stars
 from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.odds import values
-from crosstrain.mastery.success import faces_by_level
+from crosstrain.mastery.success import MS, basic_level, faces_by_level, success_level
 
 HALF_PAIRS = (
     2 * 100 * 100
@@ -30,13 +28,27 @@ class Chances(NamedTuple):
     neither: Fraction
 
 
-class PreparedContest(Struct, frozen=True):
+class PreparedContest(core.PreparedContest, frozen=True):
     sides: tuple[Prepared, Prepared]
     tiebreak: bool = False
 
-    @property
-    def test(self) -> str:
-        return " vs ".join(side.roller.claimed for side in self.sides)
+    def wins_against(self, seat: int) -> list[tuple[Fraction, Fraction]]:
+        theirs, mine = self.sides[seat - 1], self.sides[2 - seat]
+        if mine.sv:
+            return [(chance, values(mine).at_least(value + 1)) for value, chance in values(theirs).chances().items()]
+        faces = range(1, 101)
+        return [
+            (Fraction(1, 100), Fraction(sum(self._half_wins(mine, own, theirs, face) for own in faces), 200))
+            for face in faces
+        ]
+
+    def _half_wins(self, mine: Prepared, own: int, theirs: Prepared, face: int) -> int:
+        levels = success_level(own, mine.eml), success_level(face, theirs.eml)
+        level, their_level = map(basic_level, levels) if mine.basic else levels
+        if level < MS or (level == their_level and not self.tiebreak):
+            return 0
+        ours, others = (level, own, mine.rating.ml), (their_level, face, theirs.rating.ml)
+        return 1 + (ours > others) - (ours < others)
 
     def grade(self, faces: Faces, choices: Choices) -> "Contest":
         first, second = (side.grade(faces, choices) for side in self.sides)
@@ -61,24 +73,13 @@ class PreparedContest(Struct, frozen=True):
         )
 
 
-class Contest(Struct, frozen=True, tag="mastery contest"):
+class Contest(core.Contest, frozen=True):
     test: str
     sides: tuple[Result, Result]
     tiebreak: bool
     winner: Winner
     stars: int
     notes: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return str(self.explain())
-
-    @property
-    def prepared(self) -> PreparedContest:
-        return PreparedContest((self.sides[0].prepared, self.sides[1].prepared), self.tiebreak)
-
-    @property
-    def changes(self) -> tuple[Change, ...]:
-        return self.sides[0].changes + self.sides[1].changes
 
     def explain(self) -> Explanation:
         headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from crosstrain.core.explanation import Explanation, Line, tone_of
-from crosstrain.core.scene import Change
+from crosstrain.core.roll import Change
 from crosstrain.core.wording import a_chance, counted
 from crosstrain.mastery import value
 from crosstrain.mastery.success import MS, outcome, spelt_out, success_level

@@ -1,17 +1,29 @@
 """Fate: a second chance for a result, bought with a Fate Point."""
 
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import ClassVar
+
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from crosstrain.core.answer import as_json
 from crosstrain.core.errors import Refused
+from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation
 from crosstrain.core.names import fold, pick
+from crosstrain.core.request import Hint
+from crosstrain.core.wording import a_chance, counted
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
+from crosstrain.mastery.craft.days import Worked
 from crosstrain.mastery.grading import Prepared
 from crosstrain.mastery.rating import held
 from crosstrain.mastery.rulebook import Rulebook, base_of
-from crosstrain.mastery.success import CF, CS, MS, outcome, success_level
+from crosstrain.mastery.success import CF, CS, MS, outcome, spelt_out, success_level
 
 FATE_BASE = 50
+
+At = RollSituation[Character, Rulebook]
 
 
 class FateTest(Struct, frozen=True):
@@ -66,12 +78,8 @@ def fate_sources(character: Character, prepared: Prepared, rulebook: Rulebook) -
         return sources
     raise Refused(
         f"{character.name} has 0 Fate Points that apply to {name}.",
-        hint="The GM gives them with: award --fate N.",
+        hint=Hint("The GM can award some", ("award",), {"fate": "N"}),
     )
-
-
-def chosen_source(sources: list[str], typed: str | None) -> str:
-    return pick(typed, sources, "Fate Point for this test called") if typed else sources[0]
 
 
 def with_fate(character: Character, source: str, amount: int) -> Character:
@@ -83,3 +91,113 @@ def with_fate(character: Character, source: str, amount: int) -> Character:
         raise Refused(f"{character.name} has {points} Fate Points ({source}), and this takes {-amount}.")
     fate = character.fate | {source: int(points) + amount}
     return replace(character, fate={name: left for name, left in fate.items() if left})
+
+
+class Fate(RollMove, frozen=True):
+    """Makes the Fate Test. After a CS it waits for `spend`, unless that was said beforehand with the dice."""
+
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "fate"
+    what: ClassVar = "Fate"
+    dice: ClassVar = (100,)
+
+    point: str | None = None
+    spend: bool | None = None
+    overrule: str | None = None
+
+    @property
+    def settles(self) -> bool:
+        return self.spend is not None
+
+    @property
+    def overruled(self) -> bool:
+        return self.overrule is not None
+
+    def suits(self, at: At) -> bool:
+        return not self.settles or _waiting(at) is not None
+
+    def play(self, at: At) -> Outcome:
+        if self.spend is not None and (test := _waiting(at)):
+            return self._settled(at, test, "")
+        if self.spend is not None and not at.dice.given:
+            raise Refused("No Fate Test is waiting for a choice.", hint=Hint("Make one", ("fate",)))
+        sources = _open_sources(at)
+        source = pick(self.point, sources, "Fate Point for this test called") if self.point else sources[0]
+        test = fate_test(at.character, source, at.dice.throw()("fate", 100))
+        tried = f"calls on Fate (rolled {test.roll} against {test.target}, {spelt_out(test.outcome)}) and "
+        return self._settled(at, test, tried)
+
+    def _settled(self, at: At, test: FateTest, tried: str) -> Outcome:
+        """Applies the Fate Test, or leaves it waiting. `tried` tells of it, if it has only now been made."""
+        role, spend = _prepared(at).fate_role, bool(self.spend)
+        pending = test.needs_choice and self.spend is None
+        roll = replace(at.roll, memos=at.roll.memos | {role: msgspec.to_builtins(test)})
+        character = at.character
+        if not pending:
+            roll = roll.after({role: test.levels_gained(spend)}, at.dice)
+            character = with_fate(character, test.source, -1) if test.takes_point(spend) else character
+        words = f"{character.name} {tried}{_choice(test) if pending else _effect(test, spend)}"
+        if self.overrule:
+            words += f". The GM allows it: {self.overrule}"
+        data = {
+            "fate": as_json(test),
+            "pending": pending,
+            "fate_points": character.fate_points,
+            "result": as_json(roll.result),
+        }
+        left = f"{character.name} has {counted(character.fate_points, 'Fate Point')} left."
+        return Outcome([Edit(character, words, words)], roll, data=data, notes=[] if pending else [left])
+
+
+def offers(at: At) -> Iterator[Offer]:
+    if test := _waiting(at):
+        yield Offer("Spend the point", Fate(spend=True), f"+{counted(test.levels_gained(True), 'level')}")
+        yield Offer("Keep the point", Fate(spend=False), f"+{counted(test.levels_gained(False), 'level')}")
+        return
+    try:
+        sources = _open_sources(at)
+    except Refused as refusal:
+        if any(at.character.fate.values()) and _prepared(at).fate_role not in at.roll.memos:
+            yield Offer(refusal.cause)
+        return
+    target = fate_target(at.character)
+    for source in sources:
+        label = "Call on Fate" if len(sources) == 1 else f"Call on Fate ({source})"
+        yield Offer(label, Fate(source), f"{target} or under: {a_chance(Fraction(target, 100))} to raise the result")
+
+
+def _prepared(at: At) -> Prepared:
+    prepared = at.side.prepared
+    if not isinstance(prepared, Prepared) or prepared.roller.names != (at.name,):
+        raise Refused(f"Fate is for a test that {at.character.name} made alone.")
+    return prepared
+
+
+def _waiting(at: At) -> FateTest | None:
+    """A Fate Test that was a CS, whose player has yet to spend or keep the point."""
+    prepared = at.side.prepared
+    if not isinstance(prepared, Prepared) or prepared.fate_role in at.roll.choices:
+        return None
+    return msgspec.convert(at.roll.memos.get(prepared.fate_role), FateTest | None)
+
+
+def _open_sources(at: At) -> list[str]:
+    prepared, who = _prepared(at), at.character.name
+    if isinstance(at.roll.result, Worked):
+        raise Refused("Fate changes one result, and days of work are many. Craft the article alone to call on it.")
+    if _waiting(at):
+        raise Refused(f"{who} has yet to spend or keep the point.", hint=Hint("Choose", ("fate",), {"spend": True}))
+    if prepared.fate_role in at.roll.memos:
+        raise Refused(f"{who} has tried Fate on that roll, and a result is fated once.")
+    return fate_sources(at.character, prepared, at.rulebook)
+
+
+def _choice(test: FateTest) -> str:
+    return f"may spend the point for {test.levels_gained(True)} levels, or keep it for {test.levels_gained(False)}"
+
+
+def _effect(test: FateTest, spend: bool) -> str:
+    levels, taken = test.levels_gained(spend), test.takes_point(spend)
+    if levels:
+        return f"{'spends' if taken else 'keeps'} the point, for {counted(levels, 'level')}"
+    return f"{'loses' if taken else 'keeps'} the point, with no level gained"

@@ -1,11 +1,15 @@
 """Fatigue: gained from tiring tasks, and cleared by rest."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.scene import Change
+from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
+from crosstrain.core.names import pick
+from crosstrain.core.roll import Change
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.rulebook import FatigueKind
+from crosstrain.mastery.rulebook import FatigueKind, Rulebook
 
 SPARED_BY_SR = 5
 
@@ -22,8 +26,8 @@ class Toil(Struct, frozen=True):
         return tuple(Change(who, f"fatigue/{self.kind}", gain) for who, gain in gains.items() if gain)
 
 
-class Rest(Struct, frozen=True):
-    """`clears` gives how much of each kind goes; None is all of it."""
+class Length(Struct, frozen=True):
+    """Of a rest. `clears` gives how much of each kind goes; None is all of it."""
 
     name: str
     clears: dict[FatigueKind, int | None]
@@ -31,16 +35,42 @@ class Rest(Struct, frozen=True):
 
 
 RESTS = {
-    "10m": Rest("ten minutes' rest", {"windedness": 5}, "once an hour"),
-    "4h": Rest("four hours' rest", {"windedness": None, "weariness": 5}, "once a day"),
-    "night": Rest("a night's sleep", {"windedness": None, "weariness": 15}, "once a day"),
+    "10m": Length("ten minutes' rest", {"windedness": 5}, "once an hour"),
+    "4h": Length("four hours' rest", {"windedness": None, "weariness": 5}, "once a day"),
+    "night": Length("a night's sleep", {"windedness": None, "weariness": 15}, "once a day"),
 }
 
 
-def rested(character: Character, rest: Rest) -> Character:
+def rested(character: Character, length: Length) -> Character:
     left = {}
     for kind, amount in character.fatigue.items():
-        cleared = rest.clears.get(kind, 0)
+        cleared = length.clears.get(kind, 0)
         if cleared is not None and amount > cleared:
             left[kind] = amount - cleared
     return replace(character, fatigue=left)
+
+
+class Rest(SheetMove, frozen=True):
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "rest"
+    what: ClassVar = "Resting off fatigue"
+    for_everyone: ClassVar = True
+
+    length: str
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        length = RESTS[pick(self.length, RESTS, "rest")]
+        # Non-player characters who were not tired would only crowd the entry.
+        resting = [each for each in at.characters if each.total_fatigue or not each.npc] or at.characters
+        return Outcome(
+            [_rest_of(character, length) for character in resting],
+            heading=f"{length.name.capitalize()} for",
+            notes=[f"Such a rest counts {length.limit}; the GM keeps the clock."],
+        )
+
+
+def _rest_of(character: Character, length: Length) -> Edit:
+    after = rested(character, length)
+    before, left = character.total_fatigue, after.total_fatigue
+    change = f" (fatigue {before} to {left})" if left < before else f" (fatigue stays {left})" if left else ""
+    return Edit(after, f"{character.name}{change}", character.name)

@@ -1,12 +1,8 @@
 """One d100 test: prepared, and then graded with dice."""
 
-from typing import Self
-
-from msgspec import Struct
-
 from crosstrain.core.dice import Choices, Faces
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.scene import Amount, Change, Roller
+from crosstrain.core.explanation import Explanation, Tone, tone_of
+from crosstrain.core.roll import Amount, Change, PreparedSide, Roller, SideResult
 from crosstrain.mastery import explaining, value
 from crosstrain.mastery.fatigue import Toil
 from crosstrain.mastery.odds import Odds, weigh
@@ -18,7 +14,7 @@ from crosstrain.mastery.success import MS, basic_level, outcome, success_level, 
 NO_SHEET = ""  # The worker in a tiring task that is tested with numbers alone.
 
 
-class Prepared(Struct, frozen=True, omit_defaults=True):
+class Prepared(PreparedSide, frozen=True):
     """Every number of one side of a test, and where it came from. It needs no sheet any more."""
 
     test: str
@@ -37,8 +33,8 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
     opposed: bool = False
 
     @property
-    def sides(self) -> tuple[Self]:
-        return (self,)
+    def dice(self) -> tuple[int, ...]:
+        return (100, *(10 for roll in self.rolls if roll.rating.has_mastery))
 
     @property
     def unheld_eml(self) -> int:
@@ -91,7 +87,7 @@ class Prepared(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Result(Struct, frozen=True, tag="mastery"):
+class Result(SideResult, frozen=True):
     """A graded d100 test. `fated` is the levels that Fate gave, or None if it has not been tried."""
 
     prepared: Prepared
@@ -112,20 +108,17 @@ class Result(Struct, frozen=True, tag="mastery"):
     notes: tuple[str, ...]
     stars: int | None = None  # Only a plain, unopposed test earns its own.
 
-    def __str__(self) -> str:
-        return str(self.explain())
-
-    @property
-    def sides(self) -> tuple[Self]:
-        return (self,)
-
     @property
     def success(self) -> bool:
         return self.level >= MS
 
     @property
-    def verdict(self) -> str:
-        return "Success" if self.success else "Failure"
+    def verdict(self) -> tuple[str, Tone]:
+        return "Success" if self.success else "Failure", tone_of(self.success)
+
+    @property
+    def progress(self) -> int:
+        return int(self.success) if self.success_value is None else value.toward_total(self.success_value)
 
     def explain(self) -> Explanation:
         return explaining.explain(self)

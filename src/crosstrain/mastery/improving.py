@@ -5,8 +5,8 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from crosstrain.core.improvement import Improvement
 from crosstrain.core.notation import Side
+from crosstrain.core.ruleset import Improvement
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE
 from crosstrain.mastery.rulebook import Rulebook

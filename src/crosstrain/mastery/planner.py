@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.explanation import Explanation, Grid, Remedy
+from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.notation import Rated, Test, spell_person
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Remedy, Request
 from crosstrain.core.wording import figure, listed, percent
 from crosstrain.mastery import preparing
 from crosstrain.mastery.assistance import MOST_ASSISTANCE, qualifies
@@ -155,7 +155,16 @@ class Planner:
     def _remedy(self, candidate: Candidate) -> Remedy:
         who, _, helped = candidate
         test = self._written(helped.binding.resolved)
-        return Remedy(who, test, self._short(who), tuple(map(self._short, helped.assistants)))
+        return Remedy(
+            who,
+            replace(
+                self._request,
+                text=test,
+                who=self._short(who),
+                proxies={},
+                assistants=tuple(map(self._short, helped.assistants)),
+            ),
+        )
 
 
 def _takes_proxy(option: Rated) -> bool:

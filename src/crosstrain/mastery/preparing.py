@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import Malformed
 from crosstrain.core.notation import Test
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from crosstrain.mastery.bar import barred
 from crosstrain.mastery.binding import Binding
 from crosstrain.mastery.contest import PreparedContest
@@ -34,7 +34,7 @@ def bind(sides: Sequence[Resolved], request: Request, resolver: Resolver) -> lis
         for at, side in enumerate(sides)
     ]
     if not request.overrule and any(binding.lacks for binding in bindings):
-        raise barred(bindings, request.assistants, resolver)
+        raise barred(bindings, request, resolver)
     return bindings
 
 

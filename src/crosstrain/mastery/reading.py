@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
-from typing import get_args
+from typing import ClassVar, get_args
 
 from msgspec.structs import replace
 
-from crosstrain.core.errors import Faults, Malformed
+from crosstrain.core.errors import Faults, Malformed, Refused
+from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import fold, likely_slips, only, proper, same, suggestion
 from crosstrain.core.notation import Quoted, Rated, Vocabulary, parse_ratings
 from crosstrain.core.validation import Document, validated
@@ -137,3 +138,24 @@ def _corrected(character: Character, rated: Rated, rulebook: Rulebook) -> tuple[
         before = character.mls.get(name)
         after = replace(character, mls=character.mls | {name: typed_ml(name, number, rated.unit)})
     return after, name, f"{name} {number}" if before is None else f"{name} {number} (was {before})"
+
+
+class Set(SheetMove, frozen=True):
+    """Writes `Stealth 80` on a sheet. A player may copy in their own ratings, in sight of the whole table."""
+
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "set"
+    what: ClassVar = "A sheet of ratings"
+    roles: ClassVar = ("gm", "player")
+
+    text: str
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        return Outcome([self._written(character, at) for character in at.characters])
+
+    def _written(self, before: Character, at: Situation[Character, Rulebook]) -> Edit:
+        after, changes = corrected(before, self.text, at.rulebook)
+        if not at.by_gm and replace(before, scores=after.scores, mls=after.mls) != after:
+            raise Refused("Only the GM can change fatigue.")
+        told = ", ".join(change.partition(" (was")[0] for change in changes)
+        return Edit(after, f"{after.name}: {', '.join(changes)}", f"{after.name}: {told}")

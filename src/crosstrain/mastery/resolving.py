@@ -8,7 +8,8 @@ from crosstrain.core.character import playing
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold, only, same
 from crosstrain.core.notation import Quoted, Rated, Secondary, Side, difficulty_in, spell, spell_person
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Hint, Request
+from crosstrain.core.scene import Scene
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.impossible import no_proxy_for_a_roll
 from crosstrain.mastery.resolved import Resolved, with_each_rated
@@ -129,5 +130,5 @@ def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
         raise Malformed(
             f'"{difficulty}" is a difficulty of the fields (d20) rules. '
             "A d100 test takes a modifier instead, such as +20.",
-            hint="For the other game, add --rules fields.",
+            hint=Hint("Or ask for the other game", options={"rules": "fields"}),
         )

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from crosstrain.core.names import fold
-from crosstrain.core.scene import Untrained
+from crosstrain.core.request import Untrained
 from crosstrain.core.validation import LARGEST_NUMBER, Number
 from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
 

@@ -1,28 +1,34 @@
 """The d100 rules as a rule set."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
-from crosstrain.core import overlay
+from crosstrain.core import overlay, roll
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.improvement import Improvement
-from crosstrain.core.names import pick, same
+from crosstrain.core.move import Move, Offer, RollSituation
+from crosstrain.core.names import pick, proper, same
 from crosstrain.core.notation import Test, Vocabulary, parse
 from crosstrain.core.party import Party
-from crosstrain.core.ruleset import RuleSet
-from crosstrain.core.scene import Request, Scene
+from crosstrain.core.request import Request
+from crosstrain.core.ruleset import Improvement, RuleSet, TrackTerms
+from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import Document
 from crosstrain.core.wording import counted
-from crosstrain.mastery import improving, preparing, reading, sheet
+from crosstrain.mastery import development, fate, fatigue, format1, improving, preparing, reading, sheet
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
+from crosstrain.mastery.craft import moves as craft_moves
+from crosstrain.mastery.craft import order
+from crosstrain.mastery.craft.days import PreparedDays
+from crosstrain.mastery.craft.piece import PreparedCraft
 from crosstrain.mastery.grading import Prepared
 from crosstrain.mastery.impossible import refuse_impossible
 from crosstrain.mastery.planner import Planner
@@ -32,11 +38,13 @@ from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.skills import find_name, own_rating
 
 
-class Mastery(RuleSet[Prepared | PreparedContest]):
+class Mastery(RuleSet):
     name = "mastery"
     package = "crosstrain.mastery"
     kind = Character
     house_keys = Rulebook.__struct_fields__
+
+    rulebook: Rulebook
 
     def __init__(self, house: Document) -> None:
         rulebook = overlay.rulebook(self.package, house, Rulebook)
@@ -53,8 +61,38 @@ class Mastery(RuleSet[Prepared | PreparedContest]):
         held = tester.mls if isinstance(tester, Character) else ()
         return Vocabulary([*self.rulebook.names.values(), *self.rulebook.tasks, *held], scene.party)
 
-    def prepare(self, test: Test, request: Request, scene: Scene) -> Prepared | PreparedContest:
-        return preparing.prepare(test, request, self.resolver(scene))
+    def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
+        prepare = order.prepare_craft if request.order else preparing.prepare
+        return prepare(test, request, self.resolver(scene))
+
+    def ordered(self, request: Request) -> Request:
+        return order.ordered(request, self.rulebook)
+
+    def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
+        side = self.resolver(scene).resolve(test.sides[0], []).expanded(self.rulebook)
+        return TrackTerms("SV" if side.sv else "successes")
+
+    def targets(self, scene: Scene) -> Mapping[str, Sequence[str]]:
+        return {"Skills": sorted(self.rulebook.skills), "Attributes": ATTRIBUTES, "Tasks": sorted(self.rulebook.tasks)}
+
+    def ruled(self, ruling: Ruling) -> str:
+        return f"{ruling.who or 'Everyone'} has a workshop of {counted(int(ruling.value), 'star')}"
+
+    @classmethod
+    def moves(cls) -> Sequence[type[Move]]:
+        between_rolls = (reading.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
+        return (fate.Fate, craft_moves.Split, *between_rolls)
+
+    def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
+        return [*fate.offers(at), *craft_moves.offers(at)]
+
+    @classmethod
+    def stored(cls) -> Mapping[str, type[roll.Prepared]]:
+        return {"test 2": Prepared, "contest 2": PreparedContest, "craft 2": PreparedCraft, "days 2": PreparedDays}
+
+    @classmethod
+    def from_format_1(cls, old: Document) -> tuple[roll.Prepared, Document, Document]:
+        return format1.upgraded(old)
 
     def rank(self, test: Test, request: Request, scene: Scene, party: Sequence[core.Character]) -> Answer:
         return Planner(test, request, self.resolver(scene), [playing(Character, who) for who in party]).ranked()
@@ -64,15 +102,16 @@ class Mastery(RuleSet[Prepared | PreparedContest]):
         side = self.resolver(scene).resolve(test.sides[0], [tester]).expanded(self.rulebook)
         return improving.improvements(tester, side, self.rulebook)
 
-    def testable(self, typed: str, scene: Scene) -> str:
+    def target(self, typed: str, scene: Scene) -> str:
         held = {name for character in scene.party.playing(Character) for name in character.mls}
         return same(typed, self.rulebook.tasks) or str(find_name(typed, held, self.rulebook))
 
     def read(self, document: Document) -> reading.Reading:
         return reading.from_document(document, self.rulebook)
 
-    def corrected(self, character: core.Character, text: str) -> reading.Reading:
-        return reading.corrected(playing(Character, character), text, self.rulebook)
+    def from_paper(self, name: str, text: str, npc: bool) -> reading.Reading:
+        character, written = reading.corrected(Character(name=proper(name), npc=npc), text, self.rulebook)
+        return character, [f"{', '.join(written)}."]
 
     def sheet(self, character: core.Character) -> Answer:
         return sheet.sheet(playing(Character, character), self.rulebook)

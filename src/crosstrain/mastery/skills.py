@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from crosstrain.core.names import beginning, fold, only, refuse_pair, refuse_slip, same
 from crosstrain.core.notation import Quoted
-from crosstrain.core.scene import Amount
+from crosstrain.core.roll import Amount
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating
 from crosstrain.mastery.rulebook import Rulebook, base_of

@@ -7,8 +7,8 @@ from crosstrain.campaign.papers import Papers
 from crosstrain.campaign.store import Store
 from crosstrain.core.names import identity
 from crosstrain.core.notation import Rated, Secondary, spell
-from crosstrain.core.scene import Request
-from crosstrain.rulesets import Game
+from crosstrain.core.request import Request
+from crosstrain.game import Game
 
 
 class Response(Struct, frozen=True, omit_defaults=True):

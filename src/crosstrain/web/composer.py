@@ -10,13 +10,13 @@ from crosstrain import fields, mastery
 from crosstrain.core.character import Character
 from crosstrain.core.names import beginning, fold, same
 from crosstrain.core.notation import Modifier, Rated, Secondary, Side, Test, spell, spell_person
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from crosstrain.fields.abilities import ABILITIES, SCORES
 from crosstrain.fields.binding import DIFFICULTY_AMOUNTS
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.resolved import lent_skills
 from crosstrain.mastery.skills import rating_of
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 
 MOST_COMPLETIONS = 8
 MOST_PROXIES = 4

@@ -10,7 +10,7 @@ from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.entries import Entry
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.mastery.development import flaggable
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 
 LONGEST_PAUSE = timedelta(hours=6)
 MOST_ENTRIES = 1000

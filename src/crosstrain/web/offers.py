@@ -11,9 +11,9 @@ from crosstrain.campaign.entries import Entry
 from crosstrain.campaign.visibility import Sight, View, sight, view
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Refused
-from crosstrain.fields.bidding import bid_role
+from crosstrain.fields.bids import bid_role
 from crosstrain.mastery.fate import FateTest
-from crosstrain.rulesets import Side
+from crosstrain.game import Side
 from crosstrain.rulesets.rolls import Roll
 from crosstrain.web.site import Visit
 

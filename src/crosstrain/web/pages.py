@@ -16,7 +16,7 @@ from crosstrain.fields import advancement
 from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES
 from crosstrain.fields.building import can_move_language
 from crosstrain.mastery.fatigue import RESTS
-from crosstrain.mastery.ordering import MOST_STARS
+from crosstrain.mastery.craft.order import MOST_STARS
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.web import evening as the_evening
 from crosstrain.web import offers

@@ -18,7 +18,7 @@ import uvicorn
 from crosstrain.campaign import roster
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.errors import Refused
-from crosstrain.rulesets import DEFAULT
+from crosstrain.game import DEFAULT
 from crosstrain.web.app import create_app
 from crosstrain.web.seats import Seats
 from crosstrain.web.site import Site

@@ -17,7 +17,7 @@ from crosstrain.campaign.visibility import Viewer, sight
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Unknown
 from crosstrain.core.names import identity
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 from crosstrain.web.calls import Calls
 from crosstrain.web.seats import Seat, Seats
 

@@ -7,7 +7,7 @@ from crosstrain.core.character import Character
 from crosstrain.core.notation import Rated, spell
 from crosstrain.fields.abilities import ABILITIES, SAVES
 from crosstrain.mastery.sheet import unwritten
-from crosstrain.rulesets import Game
+from crosstrain.game import Game
 
 # The groups that are not on the sheet itself, and so start out folded away.
 FOLDED = ("Learned by living", "Tasks")

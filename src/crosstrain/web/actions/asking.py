@@ -1,9 +1,10 @@
 """From a form to a test, within what its seat may ask for."""
 
 from crosstrain.core.errors import Refused
-from crosstrain.core.scene import Request, Untrained
-from crosstrain.mastery.ordering import Order
-from crosstrain.rulesets import Prepared, rolls
+from crosstrain.core.request import Request
+from crosstrain.core.request import Untrained
+from crosstrain.mastery.craft.order import Order
+from crosstrain.game import Prepared, rolls
 from crosstrain.web.forms import Form
 from crosstrain.web.site import Denied, Visit
 

@@ -12,7 +12,7 @@ from crosstrain.core.character import playing
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused, Unknown
 from crosstrain.core.explanation import Explanation
 from crosstrain.core.names import pick
-from crosstrain.core.scene import Request
+from crosstrain.core.request import Request
 from crosstrain.mastery.binding import AttributeWanted
 from crosstrain.web.actions.asking import prepared_for, proxies_of
 from crosstrain.web.actions.registry import action, told

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from crosstrain import mastery
 from crosstrain.campaign import rolling
 from crosstrain.core.errors import CrosstrainError
-from crosstrain.core.scene import Request
-from crosstrain.mastery.craft_odds import weigh_craft
-from crosstrain.mastery.ordering import Order, find_article
+from crosstrain.core.request import Request
+from crosstrain.mastery.craft.odds import weigh_craft
+from crosstrain.mastery.craft.order import Order, find_article
 from crosstrain.web.actions.asking import prepared_for, request_of
 from crosstrain.web.actions.registry import action, told
 from crosstrain.web.forms import Form, Reply

@@ -1,7 +1,7 @@
 """The GM's questions before a roll."""
 
-from crosstrain.core.scene import Request
-from crosstrain.rulesets import planning
+from crosstrain.core.request import Request
+from crosstrain.game import planning
 from crosstrain.web.actions.registry import action
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.rendering import fragment

@@ -9,7 +9,7 @@ from crosstrain import fields
 from crosstrain.campaign import rolling
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.wording import listed
-from crosstrain.rulesets import PreparedTest
+from crosstrain.game import PreparedTest
 from crosstrain.web import composer
 from crosstrain.web.actions.asking import EVERYONE, prepared_for, request_of
 from crosstrain.web.actions.registry import action, told

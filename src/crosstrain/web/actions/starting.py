@@ -7,7 +7,7 @@ from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.errors import Refused
 from crosstrain.core.names import proper
 from crosstrain.files.saving import file_stem
-from crosstrain.rulesets import find_rules
+from crosstrain.game import find_rules
 from crosstrain.web.actions.registry import action
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.seats import Seats

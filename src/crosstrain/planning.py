@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.errors import Ambiguous, Malformed
 from crosstrain.core.explanation import Explanation, Grid
-from crosstrain.core.scene import Request
+from crosstrain.core.request import NAME_SOMEONE, Request
 from crosstrain.core.wording import percent
-from crosstrain.rulesets.game import Game
+from crosstrain.game import Game
 
 
 def who_should_try(game: Game, request: Request, npcs: bool = False) -> Answer:
-    ruleset, test, party = game.parse_for_anyone(request, npcs)
+    ruleset, test, request, party = game.parse_for_anyone(request, npcs)
     if test.sides[0].tested.by:
         raise Malformed('Who should try is the question, so the test cannot name its tester with "by".')
     return ruleset.rank(test, request, game.scene, party)
@@ -19,9 +19,9 @@ def who_should_try(game: Game, request: Request, npcs: bool = False) -> Answer:
 
 def what_to_improve(game: Game, request: Request) -> Answer:
     """What each step open to the first side's tester would add."""
-    ruleset, test = game.parse(request)
+    ruleset, test, request = game.parse(request)
     if len(test.sides[0].tested.by) != 1:
-        raise Ambiguous("What to improve is a question about one character. Who?", hint="Use --as WHO.")
+        raise Ambiguous("What to improve is a question about one character. Who?", hint=NAME_SOMEONE)
     now = ruleset.prepare(test, request, game.scene).odds()
     steps, rows = [], []
     notes: list[str] = []

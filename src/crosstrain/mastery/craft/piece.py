@@ -2,25 +2,37 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from crosstrain.core import roll as core
 from crosstrain.core.answer import as_json
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.explanation import Explanation, Line, tone_of
-from crosstrain.core.scene import Change
 from crosstrain.core.wording import counted, figure, listed
+from crosstrain.mastery.craft.workmanship import (
+    HOURS_A_DAY,
+    LOWEST_REPAIR,
+    MOST_FASTER,
+    Grade,
+    Work,
+    grade_of,
+    masterwork,
+)
 from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.success import CF
-from crosstrain.mastery.workmanship import HOURS_A_DAY, LOWEST_REPAIR, MOST_FASTER, Grade, Work, grade_of, masterwork
 
 FASTER = "faster"  # The choice of how many diamonds go on speed. Without it, a masterwork waits.
 FEET_A_STEP = 30
 
 
-class PreparedCraft(Struct, frozen=True):
+class PreparedCraft(core.Prepared, frozen=True):
     side: Prepared
     work: Work
+    faster: int | None = 0  # The diamonds for speed, as ordered. None leaves them to be split later.
+
+    @property
+    def test(self) -> str:
+        return self.side.test
 
     @property
     def sides(self) -> tuple[Prepared]:
@@ -30,8 +42,9 @@ class PreparedCraft(Struct, frozen=True):
         work, tested = self.work, self.side.grade(faces, choices)
         assert tested.success_value is not None
         diamonds = work.diamonds(tested.success_value)
-        pending = bool(diamonds) and FASTER not in choices
-        faster = min(choices.get(FASTER, 0), diamonds, MOST_FASTER)
+        chosen = choices.get(FASTER, self.faster)
+        pending = bool(diamonds) and chosen is None
+        faster = min(chosen or 0, diamonds, MOST_FASTER)
         rolls = () if pending else tuple(faces(f"workshop {n + 1}", 10) for n in range(diamonds - faster))
         grade = None if work.repair else grade_of(tested.success_value)
         quality, modifier, value = masterwork(work.successes(rolls))
@@ -57,7 +70,7 @@ class PreparedCraft(Struct, frozen=True):
         )
 
 
-class Crafted(Struct, frozen=True, tag="craft"):
+class Crafted(core.Result, frozen=True):
     """A repair has no `grade`; its `quality` is the point restored. `value` multiplies the usual price."""
 
     tested: Result
@@ -75,16 +88,12 @@ class Crafted(Struct, frozen=True, tag="craft"):
     cost: float
 
     @property
-    def prepared(self) -> PreparedCraft:
-        return PreparedCraft(self.tested.prepared, self.work)
-
-    @property
     def sides(self) -> tuple[Result]:
         return (self.tested,)
 
     @property
-    def changes(self) -> tuple[Change, ...]:
-        return self.tested.changes
+    def waits(self) -> bool:
+        return self.pending
 
     @property
     def most_faster(self) -> int:
@@ -117,6 +126,10 @@ class Crafted(Struct, frozen=True, tag="craft"):
             lines=tuple(self._lines()),
             parts=(replace(test, title=self.tested.test),),
         )
+
+    def explain_verdict(self) -> Explanation:
+        whole = self.explain()
+        return Explanation(whole.title, whole.headline, whole.tone)
 
     def _lines(self) -> Iterator[Line]:
         work = self.work

@@ -3,21 +3,24 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from msgspec import Struct
-
+from crosstrain.core import roll as core
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.explanation import Explanation, Grid, Line
-from crosstrain.core.scene import Change
+from crosstrain.core.roll import Change
 from crosstrain.core.wording import counted, figure, listed
-from crosstrain.mastery.crafting import FASTER, Crafted, PreparedCraft, described
+from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, described
+from crosstrain.mastery.craft.workmanship import GRADES, HOURS_A_DAY
 from crosstrain.mastery.explaining import eml_lines
 from crosstrain.mastery.grading import Prepared, Result
-from crosstrain.mastery.workmanship import GRADES, HOURS_A_DAY
 
 
-class PreparedDays(Struct, frozen=True):
+class PreparedDays(core.Prepared, frozen=True):
     craft: PreparedCraft
     days: int
+
+    @property
+    def test(self) -> str:
+        return self.craft.test
 
     @property
     def sides(self) -> tuple[Prepared]:
@@ -29,7 +32,9 @@ class PreparedDays(Struct, frozen=True):
         left = Fraction(self.days * HOURS_A_DAY)
         begun: list[Crafted] = []
         while work.planned_hours <= left:
-            piece = self.craft.grade(_of_piece(faces, len(begun) + 1), {FASTER: choices.get(FASTER, 0)})
+            piece = self.craft.grade(
+                _of_piece(faces, len(begun) + 1), {FASTER: choices.get(FASTER, self.craft.faster or 0)}
+            )
             begun.append(piece)
             left -= work.hours(piece.tested.level, piece.faster)
         finished = begun[:-1] if left < 0 else begun
@@ -49,7 +54,7 @@ def _of_piece(faces: Faces, number: int) -> Faces:
     return lambda role, sides: faces(f"piece {number} {role}", sides)
 
 
-class Worked(Struct, frozen=True, tag="days"):
+class Worked(core.Result, frozen=True):
     """If `unfinished`, the last piece is not in `grades`, though its materials are in `cost`."""
 
     allowed_days: int
@@ -59,10 +64,6 @@ class Worked(Struct, frozen=True, tag="days"):
     hours: float
     days: float
     cost: float
-
-    @property
-    def prepared(self) -> PreparedDays:
-        return PreparedDays(self.pieces[0].prepared, self.allowed_days)
 
     @property
     def sides(self) -> tuple[Result]:
@@ -89,6 +90,10 @@ class Worked(Struct, frozen=True, tag="days"):
             parts=(Explanation(first.tested.test, lines=tuple(eml_lines(first.tested.prepared))),),
             notes=notes,
         )
+
+    def explain_verdict(self) -> Explanation:
+        whole = self.explain()
+        return Explanation(whole.title, whole.headline)
 
     def _finished(self) -> Iterable[Crafted]:
         return self.pieces[:-1] if self.unfinished else self.pieces

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Bar, Explanation, Grid, tone_of
 from crosstrain.core.wording import counted, figure, percent
-from crosstrain.mastery.crafting import PreparedCraft, described
+from crosstrain.mastery.craft.piece import PreparedCraft, described
+from crosstrain.mastery.craft.workmanship import GRADES, LOWEST_REPAIR, MOST_FASTER, grade_of, masterwork
 from crosstrain.mastery.odds import outcomes
-from crosstrain.mastery.workmanship import GRADES, LOWEST_REPAIR, MOST_FASTER, grade_of, masterwork
 
 
 class Split(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""The trades: making and repairing articles."""

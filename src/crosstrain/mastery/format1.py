@@ -1,0 +1,46 @@
+"""A d100 roll as format 1 of the campaign file stored it."""
+
+import msgspec
+
+from crosstrain.core import roll as core
+from crosstrain.core.validation import Document
+from crosstrain.mastery.contest import PreparedContest
+from crosstrain.mastery.craft.days import PreparedDays
+from crosstrain.mastery.craft.piece import PreparedCraft
+from crosstrain.mastery.craft.workmanship import Work
+from crosstrain.mastery.grading import Prepared
+
+
+def upgraded(roll: Document) -> tuple[core.Prepared, Document, Document]:
+    """Its prepared test, its memos, and its request's order."""
+    memos = {f"{seat} fate": test for seat, test in roll.get("fate_tests", {}).items()}
+    return _prepared(roll["result"]), memos, _order(roll["order"]) if "order" in roll else {}
+
+
+def _prepared(result: Document) -> core.Prepared:
+    match result["type"]:
+        case "mastery contest":
+            first, second = map(_side, result["sides"])
+            return PreparedContest((first, second), result["tiebreak"])
+        case "craft":
+            return _craft(result)
+        case "days":
+            return PreparedDays(_craft(result["pieces"][0]), result["allowed_days"])
+    return _side(result)
+
+
+def _side(result: Document) -> Prepared:
+    old = result["prepared"]
+    return msgspec.convert(
+        {**old, "roller": {**old["roller"], "skill": old["rating"]["name"]}}, Prepared, str_keys=True
+    )
+
+
+def _craft(result: Document) -> PreparedCraft:
+    """Its diamonds for speed are among the roll's choices."""
+    return PreparedCraft(_side(result["tested"]), msgspec.convert(result["work"], Work), faster=None)
+
+
+def _order(old: Document) -> Document:
+    kept = {key: old[key] for key in ("workshop", "repair", "days")}
+    return {"article": old["name"], "described": old["article"], "faster": None, **kept}
