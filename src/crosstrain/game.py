@@ -1,15 +1,17 @@
 """A scene under its rules: where the rule set for a test is picked, so that nothing above asks which it is."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.character import Character
-from crosstrain.core.errors import CrosstrainError, Faults, Faulty, Unknown
+from crosstrain.core.errors import CrosstrainError, Faults, Faulty, Unknown, located
 from crosstrain.core.names import fold, pick, proper, same, suggestion
 from crosstrain.core.notation import Rated, Test, parse, spell_person
 from crosstrain.core.party import Party
@@ -18,6 +20,8 @@ from crosstrain.core.roll import Prepared
 from crosstrain.core.ruleset import RuleSet
 from crosstrain.core.scene import Scene
 from crosstrain.core.validation import Document
+from crosstrain.files import toml
+from crosstrain.files.source import Source
 
 GAMES = ("mastery", "fields")
 DEFAULT = "mastery"
@@ -36,8 +40,9 @@ def ruleset_type(rules: str) -> type[RuleSet]:
 class RuleSets(Mapping[str, RuleSet]):
     """Both rule sets under one set of house rules. Each is built when it is first needed."""
 
-    def __init__(self, house: Document | None = None) -> None:
+    def __init__(self, house: Document | None = None, remarks: Sequence[str] = ()) -> None:
         self.house = house or {}
+        self.remarks = remarks  # On how the house rules' file was read.
         self._built: dict[str, RuleSet] = {}
 
     def __getitem__(self, typed: str) -> RuleSet:
@@ -90,6 +95,17 @@ class RuleSets(Mapping[str, RuleSet]):
                 if _rules_of(task) == kind.name
             }
         return share
+
+
+def load_house(path: str | os.PathLike[str] | None) -> RuleSets:
+    if path is None:
+        return RuleSets()
+    with located(path):
+        return read_house(Source.read(Path(path)))
+
+
+def read_house(source: Source) -> RuleSets:
+    return RuleSets(toml.parse(source), [f"{source.path.name}: {each}" for each in source.text_remarks]).checked()
 
 
 def _says(entry: object, key: str) -> object:

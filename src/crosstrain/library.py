@@ -16,8 +16,8 @@ from crosstrain.core.request import Request, Untrained
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.scene import Scene
 from crosstrain.core.validation import scalar
-from crosstrain.files.loading import Loader, load_house
-from crosstrain.game import Game, RuleSets
+from crosstrain.files.loader import Loader
+from crosstrain.game import Game, RuleSets, load_house
 from crosstrain.mastery import value
 from crosstrain.mastery.contest import Chances, level_chances
 from crosstrain.mastery.rating import held, index_of

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from crosstrain import CrosstrainError
-from crosstrain.files.loading import Loader
+from crosstrain.files.loader import Loader
 from crosstrain.files.source import Source
 from crosstrain.game import RuleSets
 

@@ -64,7 +64,7 @@ def test_unnamed_languages_are_lettered_and_other_repeats_keep_the_highest():
 
 def test_an_unknown_code_is_kept_and_reported():
     assert being(skill("zyx", 30)).mls == {"zyx": 30}
-    assert '"zyx" is not known' in remarks("a.md", note(skill("zyx", 30)))
+    assert "zyx is a new skill" in remarks("a.md", note(skill("zyx", 30)))
 
 
 def test_a_spell_with_no_ml_of_its_own_is_no_skill():
@@ -135,7 +135,6 @@ def test_a_translated_attribute_is_known_by_its_code():
         (json.dumps({"type": "being", "items": []}), "no name"),
         (example("Osk.json").replace("66", "NaN"), 'skill Timbercraft: "nan"'),
         (example("Osk.json").replace('"being",', '"being"'), "line 4"),
-        ("", "not valid JSON"),
     ],
 )
 def test_a_broken_actor_is_named_and_never_passed_over(content, words):

@@ -9,7 +9,8 @@ import pytest
 
 from crosstrain import CrosstrainError
 from crosstrain.files.source import Source
-from crosstrain.files.toml import read_house, written_character
+from crosstrain.files.toml import written_character
+from crosstrain.game import read_house
 from tests.files.reading import characters, example, repacked, workbook
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))

@@ -5,8 +5,7 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import crosstrain
-from crosstrain.files.saving import save
-from crosstrain.files.toml import written_character
+from crosstrain.files.toml import save, written_character
 from crosstrain.mastery import Character
 from tests.files.reading import EXAMPLES, characters
 

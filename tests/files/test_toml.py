@@ -1,7 +1,7 @@
 import pytest
 
 from crosstrain import Malformed
-from crosstrain.files.loading import load_house
+from crosstrain.game import load_house
 from tests.files.reading import EXAMPLES, characters, example, loaded, refusal
 
 KETIL = example("Ketil.toml")
@@ -38,7 +38,7 @@ def test_other_toml_is_passed_over(content):
 def test_house_rules_are_read_in_any_encoding(tmp_path):
     (path := tmp_path / "house.toml").write_text(example("house.toml"), encoding="utf-16")
     assert load_house(path).house == load_house(EXAMPLES / "house.toml").house
-    assert load_house(path).mastery.rulebook.untrained == "waive"
+    assert load_house(path)["mastery"].rulebook.untrained == "waive"
 
 
 def test_a_fault_in_house_rules_names_the_file_and_the_key(tmp_path):

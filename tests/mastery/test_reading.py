@@ -1,7 +1,8 @@
 import pytest
 
 from crosstrain import Malformed
-from crosstrain.mastery.reading import corrected, from_document, from_ratings
+from crosstrain.mastery.reading import corrected
+from crosstrain.mastery.sheet import from_document
 from tests.mastery.sheets import RULEBOOK, RULES, sheet
 
 
@@ -22,19 +23,9 @@ def test_every_fault_of_a_sheet_is_named_at_once():
 
 
 def test_a_likely_slip_is_kept_and_pointed_out():
-    mara, (remark,) = from_document({"name": "Mara", "skills": {"Flecthing": 62}}, RULEBOOK)
+    mara, (_, remark) = from_document({"name": "Mara", "skills": {"Flecthing": 62}}, RULEBOOK)
     assert mara.mls == {"Flecthing": 62}
     assert "Was Fletching meant?" in remark
-
-
-def test_repeated_languages_are_lettered_and_any_other_repeat_keeps_its_highest():
-    mara, remarks = from_ratings(sheet(), [("lang", 30), ("lang", 70), ("law", 20), ("law", 50)], RULEBOOK)
-    assert mara.mls == {"Language: A": 30, "Language: B": 70, "Law": 50}
-    assert remarks == ["Law is listed 2 times; the highest is kept."]
-
-
-def test_a_skill_with_no_stored_ml_opens_at_its_skill_base_times_its_multiple():
-    assert from_ratings(sheet(), [("clmb", None), ("agl", 13), ("dex", 12)], RULEBOOK)[0].mls == {"Climbing": 39}
 
 
 def test_a_correction_writes_each_number_and_says_what_it_was():
@@ -51,10 +42,10 @@ def test_a_correction_that_cannot_be_kept_is_malformed(text):
 
 def test_the_sheet_shows_what_each_rating_lends():
     shown = RULES["mastery"].sheet(sheet(Law=72, Fletching=0, fate={"general": 1, "Law": 2}, fatigue={"weakness": 5}))
-    assert shown.explanation.headline == "Fatigue 5 (5 weakness) · Fate 2 Law, 1 general"
+    assert shown.explanation.headline == "Fatigue 5 (5 weakness) · Fate 2 Law, 1 general · Move 45 of 50"
     assert shown.explanation.parts[0].grid.rows == (
-        ("Fletching", "0", "0", "bars", "none"),
-        ("Law", "72", "7", "+10", "Professional"),
+        ("Fletching", "0", "0", "bars", "", "", "none"),
+        ("Law", "72", "7", "+10", "", "", "Professional"),
     )
 
 

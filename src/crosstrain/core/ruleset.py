@@ -16,6 +16,7 @@ from crosstrain.core.notation import Test, Vocabulary
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.scene import Ruling, Scene
+from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 
 
@@ -26,6 +27,13 @@ class Improvement(Struct, frozen=True):
     price: str
     character: Character
     notes: tuple[str, ...] = ()
+
+
+class Reading(Struct, frozen=True):
+    """A file's characters, and what its reader should be told of how it was read."""
+
+    characters: Sequence[Character]
+    remarks: list[str]
 
 
 class TrackTerms(Struct, frozen=True):
@@ -136,6 +144,18 @@ class RuleSet(ABC):
     @abstractmethod
     def read(self, document: Document) -> tuple[Character, list[str]]:
         """A character from our own format, and remarks on how it was read."""
+
+    def read_worksheet(self, sheet: Worksheet, asked: bool) -> Reading | None:
+        """None if it is no party of this game. `asked` is false of one that was only met in a folder."""
+        return None
+
+    def read_note(self, text: str) -> Reading | None:
+        """From Markdown. None if this game keeps no characters in it."""
+        return None
+
+    def read_json(self, text: str) -> Reading | None:
+        """None if this game keeps no characters in JSON."""
+        return None
 
     @abstractmethod
     def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:

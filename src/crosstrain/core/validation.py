@@ -1,6 +1,7 @@
-"""Turns a hand-written document into a typed value, naming every key that is wrong."""
+"""Typed values from what people and other programs write, naming every key that is wrong."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from types import UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
@@ -8,11 +9,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from crosstrain.core.errors import Faults, Malformed
-from crosstrain.core.names import fold, proper, same, suggestion, tidy
+from crosstrain.core.names import LONGEST_NAME, fold, proper, same, suggestion, tidy
 from crosstrain.core.wording import listed
 
 LARGEST_NUMBER = 9999
 LARGEST_POOL = 1_000_000_000
+MOST_KEYS = 200
+MOST_ITEMS = 5000
+
+# Three zeros after the mark could be thousands, so `1,000` is refused. Ten zeros or nines are a formula's rounding.
+WHOLE_NUMBER = re.compile(r"\+?(\d{1,10})(?:[.,](?:0{1,2}|0{10}\d*|(9{10}\d*)))?")
 
 Number = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Signed = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
@@ -103,3 +109,46 @@ def _read_struct(table: Document, kind: type[Struct], path: str, faults: Faults)
         if field.required and field.name not in values
     )
     return kind(**values) if len(faults) == before else None
+
+
+def whole_number(text: str, most: int = LARGEST_NUMBER) -> int:
+    """`62`, `062`, `+62`, `62.0`, `62,00` and `61.99999999999999` are all 62."""
+    match = WHOLE_NUMBER.fullmatch(text)
+    if match is None or (number := int(match[1]) + bool(match[2])) > most:
+        raise Malformed(f'"{tidy(text[:40])}" is not a whole number from 0 to {most:,}.')
+    return number
+
+
+def as_table(value: object, place: str) -> dict[str, Any]:
+    """One level of another program's document, by folded key. Aliases can make the whole too vast to walk."""
+    return {fold(key): item for key, item in as_pairs(value, place)}
+
+
+def as_pairs(value: object, place: str) -> list[tuple[str, Any]]:
+    if value is None:
+        return []
+    if not isinstance(value, dict):
+        raise Malformed(f"{place} must be a table of keys and values.")
+    if len(value) > MOST_KEYS:
+        raise Malformed(f"{place} is limited to {MOST_KEYS} keys, and has more.")
+    return [(key, item) for key, item in value.items() if isinstance(key, str)]
+
+
+def as_list(value: object, place: str) -> list[Any]:
+    if value is None:
+        return []
+    if not isinstance(value, list):
+        raise Malformed(f"{place} must be a list.")
+    if len(value) > MOST_ITEMS:
+        raise Malformed(f"{place} is limited to {MOST_ITEMS:,} entries, and has more.")
+    return value
+
+
+def as_text(value: object, place: str) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str) and isinstance(value, Collection):
+        raise Malformed(f"{place} must be text, and is a list or table.")
+    if len(written := str(value)) > LONGEST_NAME:
+        raise Malformed(f"{place} is over the limit of {LONGEST_NAME} characters.")
+    return written.strip()

@@ -1,1 +1,1 @@
-"""Character files and house rules: one reader a format, and the TOML writer."""
+"""File formats: bytes to documents or rows, and back. What they mean is each game's own affair."""

@@ -1,29 +1,33 @@
-"""What every reader takes and gives."""
+"""A file's bytes, as text or as an archive of other files."""
 
+import io
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import inf
+from functools import cached_property
 from pathlib import Path, PurePath
 
 from msgspec import Struct
 
-from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed, Unknown
+from crosstrain.core.names import tidy
 
 LARGEST_FILE = 20_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MOST_MEMBERS = 10_000
+MEMBER_MARK = b"PK\x01\x02"  # Each file in a zip has one in the zip's directory.
+# Tried in turn, after any byte-order mark. Latin-1 stands in for the five bytes that Windows-1252 leaves out.
+ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 
 class NotACharacter(Malformed):
     """A file of some other kind: passed over in a folder, and an error if it was asked for by name."""
 
 
-class Source(Struct, frozen=True):
-    """A file's bytes, from a disk or from a browser. `asked` is false of one that was only met in a folder."""
+class Source(Struct, frozen=True, dict=True):
+    """A file's bytes, from a disk or from a browser."""
 
     name: str
     data: bytes
-    asked: bool = True
 
     @classmethod
     def read(cls, path: Path) -> "Source":
@@ -35,23 +39,49 @@ class Source(Struct, frozen=True):
     def path(self) -> PurePath:
         return PurePath(self.name)
 
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        import logging
+
+        from bs4.dammit import UnicodeDammit
+
+        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of an empty file, as if it had failed.
+        decoded = UnicodeDammit(self.data, user_encodings=ENCODINGS)
+        return decoded.unicode_markup or "", decoded.original_encoding or ""
+
+    @cached_property
     def text(self) -> str:
         """With plain line ends, and plain spaces for the no-break ones that pasting brings."""
-        from charset_normalizer import from_bytes
+        text = self._decoded[0].removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
-        fits = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=inf)
-        if not fits:
-            raise Malformed("This is not text. Save it as UTF-8.")
-        # Valid UTF-8 is no accident, but the library's own ranking would take an unusual name in it for cp1252.
-        text = str(max(fits, key=lambda fit: fit.encoding == "utf_8"))
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    @property
+    def text_remarks(self) -> list[str]:
+        if self._decoded[1].startswith("utf"):
+            return []
+        return ["It is not Unicode, so it is read as Windows-1252. If any letter looks wrong, save it as UTF-8."]
+
+    def members(self, what: str) -> Iterator["Source"]:
+        """The files in a zip, none of them unpacked until all are measured."""
+        from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+        if self.data.count(MEMBER_MARK) > MOST_MEMBERS:
+            raise Malformed(f"A {what} is limited to {MOST_MEMBERS:,} files inside it, and this has more.")
+        try:
+            with ZipFile(io.BytesIO(self.data)) as archive:
+                refuse_size(sum(member.file_size for member in archive.infolist()), f"An unpacked {what}")
+                for member in archive.infolist():
+                    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                        raise BadZipFile("it is packed in an unusual way")
+                    with archive.open(member) as file:
+                        # The stated size may be a lie, and reading to the end would inflate all that is there.
+                        yield Source(member.filename, file.read(member.file_size))
+        except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
+            raise damaged(what, error) from None
 
 
-class Reading(Struct, frozen=True):
-    """A file's characters, and what its reader should be told of how it was read."""
-
-    characters: list[Character]
-    remarks: list[str]
+def damaged(what: str, why: object) -> Malformed:
+    return Malformed(f"This cannot be read as a {what} ({tidy(str(why)[:100])}). Save it again, with no password.")
 
 
 def refuse_size(size: int, what: str = "A file") -> None:

@@ -1,21 +1,32 @@
 """A d100 character."""
 
-from collections.abc import Iterator, Mapping
-from typing import ClassVar, Literal, Self
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar, Final, Literal, Self, get_args
 
-from msgspec import field
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
-from crosstrain.core.errors import Unknown
-from crosstrain.core.names import same, suggestion
-from crosstrain.core.validation import Number, Signed
+from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.names import fold, proper, same, suggestion
+from crosstrain.core.validation import Number, Signed, whole_number
+from crosstrain.core.wording import listed
 from crosstrain.mastery.rating import ML_PER_SCORE, Rating
 from crosstrain.mastery.rulebook import FatigueKind
 
 GENERAL_FATE = "general"
-UNLIMITED = "unlimited"
+UNLIMITED: Final = "unlimited"
 USUAL_MOVE = 50
+FATIGUE_KINDS: tuple[FatigueKind, ...] = get_args(FatigueKind)
+
+PARTICULARS = {fold(name): name for name in ("Fate", "Move", "NPC", "personal fatigue", "Fatigue", *FATIGUE_KINDS)}
+PARTICULARS |= {"fatepoint": "Fate", "fatepoints": "Fate"}
+TIED_FATE = re.compile(r"fate(?: points?)? ?(?::(?P<after>.+)|\((?P<within>.+)\))", re.IGNORECASE)
+YES = {"yes", "y", "true", "1", "x", "npc", "✓", "✔"}
+NO = {"no", "n", "false", "0", "pc"}
+
+Points = Number | Literal["unlimited"]
 
 
 class NoSuchRating(Unknown, KeyError):
@@ -47,7 +58,7 @@ class Character(core.Character, frozen=True, kw_only=True):
     move: Number = USUAL_MOVE
     personal_fatigue: Number = 5
     flagged: frozenset[str] = frozenset()
-    fate: dict[str, Number | Literal["unlimited"]] = {}
+    fate: dict[str, Points] = {}
     fatigue: dict[FatigueKind, Number] = {}
     scores: dict[str, Number] = field(default={}, name="attributes")
     mls: dict[str, Number] = field(default={}, name="skills")
@@ -95,3 +106,74 @@ class Character(core.Character, frozen=True, kw_only=True):
         """The sheet with a skill at this ML, and with it all that follows that skill."""
         followers = [name for name, leader in self.follows.items() if leader == skill]
         return replace(self, mls=self.mls | dict.fromkeys([skill, *followers], ml))
+
+    def without(self, skill: str) -> Self:
+        """The sheet with a skill taken off, and all that was on it. What followed it keeps the ML that it has."""
+
+        def less(table: dict[str, int]) -> dict[str, int]:
+            return {name: number for name, number in table.items() if name != skill}
+
+        return replace(
+            self,
+            mls=less(self.mls),
+            aptitudes=less(self.aptitudes),
+            boons=less(self.boons),
+            spells=less(self.spells),
+            flagged=self.flagged - {skill},
+            follows={name: leader for name, leader in self.follows.items() if skill not in (name, leader)},
+        )
+
+    def with_fate_points(self, source: str, points: Points) -> Self:
+        return replace(self, fate={name: left for name, left in (self.fate | {source: points}).items() if left})
+
+    def with_fatigue(self, kind: FatigueKind, amount: int) -> Self:
+        return replace(self, fatigue={each: left for each, left in (self.fatigue | {kind: amount}).items() if left})
+
+
+class Particular(Struct, frozen=True):
+    """What stands among the ratings on a paper sheet or in a spreadsheet, and is no rating: `Move`, `Fate`, `NPC`."""
+
+    name: str
+    source: str = GENERAL_FATE  # Of Fate, which may be tied to a skill.
+
+    def __str__(self) -> str:
+        return self.name if self.source == GENERAL_FATE else f"{self.name} ({self.source})"
+
+    def read(self, text: str) -> Points:
+        """`NPC` takes a yes or a no, and gives 1 or 0."""
+        if self.name == "NPC":
+            if fold(text) not in YES | NO:
+                raise Malformed(f'NPC takes yes or no, and not "{text[:40]}".')
+            return int(fold(text) in YES)
+        return UNLIMITED if self.name == "Fate" and fold(text) == UNLIMITED else whole_number(text)
+
+    def of(self, character: Character) -> Points:
+        if self.name == "Fate":
+            return character.fate.get(self.source, 0)
+        if self.name in FATIGUE_KINDS:
+            return character.fatigue.get(self.name, 0)
+        if self.name == "NPC":
+            return int(character.npc)
+        return character.move if self.name == "Move" else character.personal_fatigue
+
+    def written(self, character: Character, value: Points) -> Character:
+        if self.name == "Fate" or isinstance(value, str):
+            return character.with_fate_points(self.source, value)
+        if self.name in FATIGUE_KINDS:
+            return character.with_fatigue(self.name, value)
+        if self.name == "NPC":
+            return replace(character, npc=bool(value))
+        return replace(character, move=value) if self.name == "Move" else replace(character, personal_fatigue=value)
+
+
+def is_particular(name: str) -> bool:
+    return fold(name) in PARTICULARS or bool(TIED_FATE.fullmatch(name))
+
+
+def particular(name: str, find_skill: Callable[[str], str]) -> Particular | None:
+    if tied := TIED_FATE.fullmatch(name):
+        source = (tied["after"] or tied["within"]).strip()
+        return Particular("Fate", GENERAL_FATE if fold(source) == GENERAL_FATE else find_skill(proper(source)))
+    if fold(name) == "fatigue":
+        raise Ambiguous(f'"Fatigue" could be {listed(FATIGUE_KINDS, "or")}. Say which.')
+    return Particular(PARTICULARS[fold(name)]) if fold(name) in PARTICULARS else None

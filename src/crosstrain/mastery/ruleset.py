@@ -12,14 +12,14 @@ from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults, Malformed
-from crosstrain.core.explanation import Explanation
 from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.names import pick, proper, same
 from crosstrain.core.notation import Test, Vocabulary, parse
 from crosstrain.core.party import Party
 from crosstrain.core.request import Request
-from crosstrain.core.ruleset import Improvement, RuleSet, TrackTerms
+from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
+from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 from crosstrain.core.wording import counted
 from crosstrain.mastery import development, fate, fatigue, format1, improving, preparing, reading, sheet
@@ -35,7 +35,7 @@ from crosstrain.mastery.planner import Planner
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.resolving import Resolver
 from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.skills import find_name, own_rating
+from crosstrain.mastery.skills import find_name
 
 
 class Mastery(RuleSet):
@@ -106,8 +106,23 @@ class Mastery(RuleSet):
         held = {name for character in scene.party.playing(Character) for name in character.mls}
         return same(typed, self.rulebook.tasks) or str(find_name(typed, held, self.rulebook))
 
-    def read(self, document: Document) -> reading.Reading:
-        return reading.from_document(document, self.rulebook)
+    def read(self, document: Document) -> tuple[Character, list[str]]:
+        return sheet.from_document(document, self.rulebook)
+
+    def read_worksheet(self, sheet: Worksheet, asked: bool) -> Reading:
+        from crosstrain.mastery.importers import spreadsheet
+
+        return spreadsheet.read(sheet, asked, self.rulebook)
+
+    def read_note(self, text: str) -> Reading:
+        from crosstrain.mastery.importers import being
+
+        return being.read_note(text, self.rulebook)
+
+    def read_json(self, text: str) -> Reading:
+        from crosstrain.mastery.importers import being
+
+        return being.read_actor(text, self.rulebook)
 
     def from_paper(self, name: str, text: str, npc: bool) -> reading.Reading:
         character, written = reading.corrected(Character(name=proper(name), npc=npc), text, self.rulebook)
@@ -117,16 +132,7 @@ class Mastery(RuleSet):
         return sheet.sheet(playing(Character, character), self.rulebook)
 
     def check(self, character: core.Character) -> Answer:
-        checked = playing(Character, character)
-        faults = [
-            f"{name} is flagged, but there is no mastery of it to develop. Give it an ML, or take the flag off."
-            for name in sorted(checked.flagged)
-            if name in ATTRIBUTES or not own_rating(checked, name, self.rulebook).has_mastery
-        ]
-        holds = f"{counted(len(checked.scores), 'attribute')}, {counted(len(checked.mls), 'skill')}"
-        verdict = f"Not legal: {counted(len(faults), 'fault')}" if faults else f"Legal · {holds}"
-        explanation = Explanation(checked.name, verdict, "bad" if faults else "good", notes=tuple(faults))
-        return Answer({"name": checked.name, "legal": not faults, "faults": faults}, explanation)
+        return sheet.check(playing(Character, character), self.rulebook)
 
     def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
         return {

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from crosstrain.core.names import beginning, fold, only, refuse_pair, refuse_slip, same
+from crosstrain.core.errors import Refused, Unknown
+from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, refuse_slip, same, suggestion
 from crosstrain.core.notation import Quoted
 from crosstrain.core.roll import Amount
 from crosstrain.mastery.character import Character
@@ -12,6 +13,7 @@ from crosstrain.mastery.rulebook import Rulebook, base_of
 
 STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}
 HELD_MANY_TIMES = ("Language", "Script")
+CAP_MULTIPLE = 7
 PENALTY_PER_SPELL_LEVEL = -2
 SPECIALITY = re.compile(r"(?P<skill>[^:(,]+)(?:[:,](?P<after>.+)|\((?P<within>.+)\))")
 
@@ -27,24 +29,49 @@ def filed_name(written: str, rulebook: Rulebook) -> str:
 
 def find_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str:
     """By name, file code, unique beginning or speciality. Anything else but a slip is a skill that nobody has."""
-    if found := rulebook.names.get(fold(typed)) or same(typed, on_sheets):
+    if found := _whole_name(typed, on_sheets, rulebook):
         return found
     if isinstance(typed, Quoted):
         return typed
-    filed = filed_name(typed, rulebook)
-    if found := rulebook.names.get(fold(filed)) or same(filed, on_sheets):
-        return found
-    known = [*on_sheets, *rulebook.names.values()]
+    filed, known = filed_name(typed, rulebook), [*on_sheets, *rulebook.names.values()]
     if fits := beginning(filed, known):
         bases = sorted({base_of(name) for name in fits})
         return bases[0] if len(bases) == 1 and bases[0] in fits else only(typed, fits)
-    if fits := sorted({name for name in on_sheets if ":" in name and fold(name.partition(":")[2]) == fold(typed)}):
-        return only(typed, fits)
+    if found := _by_speciality(typed, on_sheets):
+        return found
     refuse_slip(filed, [*known, *rulebook.tasks])
     refuse_pair(filed, known)
     if ":" in filed:
         refuse_slip(base_of(filed), known)
     return filed
+
+
+def name_to_write(typed: str, character: Character, rulebook: Rulebook) -> str:
+    """What was typed, as the sheet or the catalogue spells it. A beginning is never completed."""
+    if name := _whole_name(typed, character.mls, rulebook) or _by_speciality(typed, character.mls):
+        return only(name, specialities(character, name) or [name])
+    if isinstance(typed, Quoted):
+        return str(proper(typed))
+    refuse_pair(typed, [*character.mls, *rulebook.names.values()])
+    return proper(filed_name(typed, rulebook))
+
+
+def tied_skill(typed: str, character: Character, rulebook: Rulebook) -> str:
+    """What Fate Points are to be tied to, which must be something that can be tested."""
+    known = [*character.mls, *character.fate, *rulebook.names.values()]
+    if name := _whole_name(typed, known, rulebook) or _by_speciality(typed, character.mls):
+        return name
+    raise Unknown(f'There is no skill "{typed}" to tie Fate to. {suggestion(typed, known)}')
+
+
+def _whole_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str | None:
+    spellings = [typed] if isinstance(typed, Quoted) else [typed, filed_name(typed, rulebook)]
+    return next(filter(None, (rulebook.names.get(fold(each)) or same(each, on_sheets) for each in spellings)), None)
+
+
+def _by_speciality(typed: str, on_sheets: Collection[str]) -> str | None:
+    fits = sorted({name for name in on_sheets if ":" in name and fold(name.partition(":")[2]) == fold(typed)})
+    return only(typed, fits) if fits else None
 
 
 def specialities(character: Character, name: str) -> list[str]:
@@ -54,7 +81,11 @@ def specialities(character: Character, name: str) -> list[str]:
 
 def skill_base(character: Character, name: str, rulebook: Rulebook) -> int | None:
     """The mean of the skill's attributes, or None if it has none or the character lacks one."""
-    scores = [character.scores.get(attribute, 0) for attribute in rulebook.skill(name).attributes]
+    return mean_score(character, rulebook.skill(name).attributes)
+
+
+def mean_score(character: Character, attributes: Sequence[str]) -> int | None:
+    scores = [character.scores.get(attribute, 0) for attribute in attributes]
     if not scores or not all(scores):
         return None
     half_goes_down = len(scores) == 2 and scores[0] < scores[1]
@@ -63,8 +94,30 @@ def skill_base(character: Character, name: str, rulebook: Rulebook) -> int | Non
     return (2 * sum(scores) + len(scores)) // (2 * len(scores))  # To the nearest, a half going up.
 
 
+def needed_base(character: Character, name: str, rulebook: Rulebook) -> int:
+    """The Skill Base that a skill is to be opened from."""
+    if base := skill_base(character, name, rulebook):
+        return base
+    if lacking := [each for each in rulebook.skill(name).attributes if not character.scores.get(each)]:
+        why = f"{character.name}'s sheet has no {' or '.join(lacking)}"
+    else:
+        why = "no attributes are known for it"
+    raise Refused(f"{name} has no Skill Base to open from, since {why}. Give it an ML instead.")
+
+
+def cap(character: Character, name: str, rulebook: Rulebook) -> int | None:
+    """What neither opening nor training passes. A skill with no Skill Base has none."""
+    base = skill_base(character, name, rulebook)
+    return base and base * CAP_MULTIPLE
+
+
+def refuse_follower(character: Character, name: str) -> None:
+    if leader := character.follows.get(name):
+        raise Refused(f"{character.name}'s {name} has the ML of {leader}, so it changes only with that skill.")
+
+
 def opening_ml(character: Character, name: str, rulebook: Rulebook) -> int:
-    return (skill_base(character, name, rulebook) or 0) * rulebook.skill(name).multiple
+    return (skill_base(character, name, rulebook) or 0) * min(rulebook.skill(name).multiple, CAP_MULTIPLE)
 
 
 def trained_rating(character: Character, name: str, rulebook: Rulebook) -> Rating:
@@ -129,3 +182,7 @@ def standing_modifiers(character: Character, name: str, rulebook: Rulebook) -> I
         yield Amount("aptitude", amount)
     if level := character.spells.get(name):
         yield Amount(f"spell level {level}", level * PENALTY_PER_SPELL_LEVEL)
+
+
+def groups(rulebook: Rulebook) -> set[str]:
+    return {skill.group for skill in rulebook.skills.values()}

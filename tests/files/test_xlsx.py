@@ -49,7 +49,7 @@ def test_a_wrong_stated_size_hides_no_cell():
 
 
 def test_a_damaged_workbook_is_named():
-    assert "cannot be read as an xlsx workbook" in refusal("a.xlsx", BOOK[:-100])
+    assert "cannot be read as a workbook" in refusal("a.xlsx", BOOK[:-100])
 
 
 def test_a_workbook_is_measured_unpacked():
@@ -69,7 +69,7 @@ def test_no_more_is_unpacked_than_the_archive_declares():
 
 
 def test_packing_that_cannot_be_measured_is_refused():
-    assert "packed as no spreadsheet is" in refusal("a.xlsx", repacked(BOOK, b"", b"", zipfile.ZIP_BZIP2))
+    assert "packed in an unusual way" in refusal("a.xlsx", repacked(BOOK, b"", b"", zipfile.ZIP_BZIP2))
 
 
 def test_xml_entities_are_refused():
@@ -81,5 +81,5 @@ def test_a_million_and_one_cells_are_refused():
 
 
 def test_a_row_far_past_the_last_is_refused(monkeypatch):
-    monkeypatch.setattr("crosstrain.files.workbook.MOST_ROWS", 1000)
+    monkeypatch.setattr("crosstrain.files.xlsx.MOST_ROWS", 1000)
     assert "1,000 rows" in refusal("a.xlsx", with_rows(b'<row r="2000000000"><c><v>1</v></c></row>'))

@@ -5,21 +5,16 @@ import io
 from collections.abc import Iterator
 
 from crosstrain.core.errors import Malformed
-from crosstrain.files.grid import read_grid
-from crosstrain.files.source import Reading, Source
-from crosstrain.files.table import Row, is_header, refuse_cells
-from crosstrain.game import RuleSets
+from crosstrain.core.spreadsheet import Row, filled, is_header, refuse_cells
 
 SEPARATORS = ",;\t|"
 HEAD_LINES = 1000
 END = "\x1a"  # A line of our own after the last, which only an unclosed quotation can swallow.
 
 
-def read(source: Source, rulesets: RuleSets) -> Reading:
-    text = source.text()
-    # Text with no header is not parsed at all, so a stray quotation mark in some other note is no fault.
-    rows = _rows(text, separator) if (separator := _separator(text)) else ()
-    return read_grid(rows, source, rulesets["mastery"].rulebook)
+def rows(text: str) -> list[Row]:
+    """Text with no header is not parsed at all, so a stray quotation mark in some other note is no fault."""
+    return filled(_rows(text, separator)) if (separator := _separator(text)) else []
 
 
 def _separator(text: str) -> str | None:

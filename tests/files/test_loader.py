@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import crosstrain
-from crosstrain.files.loading import Loader
+from crosstrain.files.loader import Loader
 from tests.files.reading import EXAMPLES, RULESETS
 
 

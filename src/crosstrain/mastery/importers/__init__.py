@@ -1,0 +1,1 @@
+"""What other programs' files mean to the d100 rules."""
