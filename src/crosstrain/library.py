@@ -18,7 +18,7 @@ from crosstrain.core.scene import Scene
 from crosstrain.core.validation import scalar
 from crosstrain.files.loader import Loader
 from crosstrain.game import Game, RuleSets, load_house
-from crosstrain.mastery import value
+from crosstrain.mastery import success
 from crosstrain.mastery.contest import Chances, level_chances
 from crosstrain.mastery.rating import held, index_of
 from crosstrain.mastery.success import LEVELS, faces_by_level
@@ -81,7 +81,7 @@ def success_values(eml: int, index: int | None = None) -> Distribution:
         index = index_of(eml)
     ways: dict[int, int] = {}
     for level, faces in zip(LEVELS, faces_by_level(held(eml)), strict=True):
-        added = value.toward_total(value.success_value(index, level, 0))
+        added = success.toward_total(success.success_value(index, level, 0))
         ways[added] = ways.get(added, 0) + faces
     return Distribution(ways)
 

@@ -2,7 +2,7 @@ import pytest
 
 from crosstrain import Barred, Malformed, Refused
 from crosstrain.core.condition import Condition
-from crosstrain.mastery import value
+from crosstrain.mastery import success
 from crosstrain.mastery.success import outcome
 from tests.mastery.sheets import noted, prepare, roll, sheet
 
@@ -127,8 +127,8 @@ def test_extended_levels_keep_counting_in_the_sv():
     ],
 )
 def test_an_sv_has_a_grade_and_up_to_five_diamonds(sv, grade, diamonds):
-    assert f"{grade} Value" in value.described(sv)
-    assert value.diamonds(sv) == diamonds
+    assert f"{grade} Value" in success.value_in_words(sv)
+    assert success.diamonds(sv) == diamonds
 
 
 def test_a_critical_failure_is_reported_beside_the_sv():

@@ -4,7 +4,8 @@ import pkgutil
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from typing import TypeVar
+from types import GenericAlias
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -20,14 +21,25 @@ def packaged(package: str, name: str) -> str:
 
 
 @cache
-def _own_data(package: str) -> Document:
-    return tomllib.loads(packaged(package, "data/rulebook.toml"))
+def own_data(package: str, name: str) -> Document:
+    """One of the TOML files in a package's data folder."""
+    return tomllib.loads(packaged(package, f"data/{name}.toml"))
 
 
 def rulebook(package: str, house: Document, kind: type[T]) -> T:
     """The package's rulebook with `house` over it, entry by entry and key by key."""
-    data = _own_data(package)
-    return validated(overlaid(data, house, depth=2), kind) if house else msgspec.convert(data, kind, str_keys=True)
+    return _read(own_data(package, "rulebook"), house, kind)
+
+
+def catalogue(key: str, own: Document, house: object, kind: type[T]) -> dict[str, T]:
+    """A table that is loaded apart from the rulebook: `own` entries, with the house rules' table `key` over them."""
+    table: Any = msgspec.defstruct("Table", [(key, GenericAlias(dict, (str, kind)))])  # So that a fault names `key`.
+    found: dict[str, T] = getattr(_read({key: own}, {} if house == {} else {key: house}, table), key)
+    return found
+
+
+def _read(own: Document, house: Document, kind: type[T]) -> T:
+    return validated(overlaid(own, house, depth=2), kind) if house else msgspec.convert(own, kind, str_keys=True)
 
 
 def overlaid(base: Document, over: Document, depth: int) -> Document:

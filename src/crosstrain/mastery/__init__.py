@@ -1,25 +1,33 @@
-"""The d100 rules, with Secondary Mastery."""
+"""The d100 rules, with Secondary Mastery. Each name is imported when it is first asked for."""
 
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.contest import Contest, PreparedContest
-from crosstrain.mastery.craft.days import PreparedDays, Worked
-from crosstrain.mastery.craft.piece import Crafted, PreparedCraft
-from crosstrain.mastery.grading import Prepared, Result
-from crosstrain.mastery.odds import Odds
-from crosstrain.mastery.rating import Rating
-from crosstrain.mastery.ruleset import Mastery
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Character",
-    "Contest",
-    "Crafted",
-    "Mastery",
-    "Odds",
-    "Prepared",
-    "PreparedContest",
-    "PreparedCraft",
-    "PreparedDays",
-    "Rating",
-    "Result",
-    "Worked",
-]
+if TYPE_CHECKING:
+    from crosstrain.mastery.character import Character
+    from crosstrain.mastery.contest import Contest, PreparedContest
+    from crosstrain.mastery.craft.days import Worked
+    from crosstrain.mastery.craft.piece import Crafted
+    from crosstrain.mastery.odds import Odds
+    from crosstrain.mastery.rating import Rating
+    from crosstrain.mastery.roll import Prepared, Result
+
+__all__ = ["Character", "Contest", "Crafted", "Odds", "Prepared", "PreparedContest", "Rating", "Result", "Worked"]
+
+_HOMES = {
+    "Character": "character",
+    "Contest": "contest",
+    "Crafted": "craft.piece",
+    "Odds": "odds",
+    "Prepared": "roll",
+    "PreparedContest": "contest",
+    "Rating": "rating",
+    "Result": "roll",
+    "Worked": "craft.days",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

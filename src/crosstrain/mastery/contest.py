@@ -11,10 +11,9 @@ from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
-from crosstrain.mastery.explaining import victory_stars
-from crosstrain.mastery.grading import Prepared, Result
 from crosstrain.mastery.odds import values
-from crosstrain.mastery.success import MS, basic_level, faces_by_level, success_level
+from crosstrain.mastery.roll import Prepared, Result
+from crosstrain.mastery.success import MS, basic_level, faces_by_level, success_level, victory_stars
 
 HALF_PAIRS = (
     2 * 100 * 100

@@ -15,9 +15,8 @@ from crosstrain.core.names import fold, pick
 from crosstrain.core.request import Hint
 from crosstrain.core.wording import a_chance, counted
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
-from crosstrain.mastery.craft.days import Worked
-from crosstrain.mastery.grading import Prepared
 from crosstrain.mastery.rating import held
+from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.success import CF, CS, MS, outcome, spelt_out, success_level
 
@@ -183,7 +182,7 @@ def _waiting(at: At) -> FateTest | None:
 
 def _open_sources(at: At) -> list[str]:
     prepared, who = _prepared(at), at.character.name
-    if isinstance(at.roll.result, Worked):
+    if at.roll.request.order.get("days"):
         raise Refused("Fate changes one result, and days of work are many. Craft the article alone to call on it.")
     if _waiting(at):
         raise Refused(f"{who} has yet to spend or keep the point.", hint=Hint("Choose", ("fate",), {"spend": True}))

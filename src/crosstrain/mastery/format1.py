@@ -8,7 +8,7 @@ from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.craft.days import PreparedDays
 from crosstrain.mastery.craft.piece import PreparedCraft
 from crosstrain.mastery.craft.workmanship import Work
-from crosstrain.mastery.grading import Prepared
+from crosstrain.mastery.roll import Prepared
 
 
 def upgraded(roll: Document) -> tuple[core.Prepared, Document, Document]:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -12,13 +11,9 @@ from crosstrain.core import odds as core
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Bar, Explanation, Line, tone_of
 from crosstrain.core.wording import figure, percent
-from crosstrain.mastery import value
-from crosstrain.mastery.explaining import eml_lines
+from crosstrain.mastery import success
 from crosstrain.mastery.rating import LOWEST_EML, held
-from crosstrain.mastery.success import LEVELS, MS, OUTCOMES, faces_by_level, spelt_out
-
-if TYPE_CHECKING:
-    from crosstrain.mastery.grading import Prepared
+from crosstrain.mastery.success import LEVELS, MS, OUTCOMES, SuccessTest, faces_by_level, spelt_out
 
 EXHAUSTED = -1  # Stands for every fatigue at which the EML is at its floor.
 
@@ -30,7 +25,7 @@ class SecondaryOdds(Struct, frozen=True):
 
 
 class Odds(core.Odds, frozen=True, kw_only=True):
-    prepared: "Prepared"
+    prepared: SuccessTest
     who: str | None
     eml: int
     outcomes: dict[str, Fraction]
@@ -59,7 +54,7 @@ class Odds(core.Odds, frozen=True, kw_only=True):
         return Explanation(
             title=self.prepared.roller.titled(self.test),
             headline=headline,
-            lines=(*eml_lines(self.prepared), *rolls),
+            lines=(*self.prepared.lines(), *rolls),
             bars=() if self.prepared.basic else tuple(bars),
             parts=tuple(self._value_charts()),
             notes=self.notes,
@@ -69,7 +64,7 @@ class Odds(core.Odds, frozen=True, kw_only=True):
         if not self.success_value:
             return
         falling = sorted(self.success_value.items(), reverse=True)
-        yield Explanation(bars=tuple(Bar(value.described(sv), chance) for sv, chance in falling))
+        yield Explanation(bars=tuple(Bar(success.value_in_words(sv), chance) for sv, chance in falling))
         if (task := self.prepared.task) and task.table:
             readings: dict[str, Fraction] = defaultdict(Fraction)
             for sv, chance in falling:
@@ -77,7 +72,7 @@ class Odds(core.Odds, frozen=True, kw_only=True):
             yield Explanation(lines=tuple(Line(percent(chance), text) for text, chance in readings.items()))
 
 
-def weigh(prepared: "Prepared") -> Odds:
+def weigh(prepared: SuccessTest) -> Odds:
     eml = prepared.eml
     return Odds(
         prepared=prepared,
@@ -94,7 +89,7 @@ def weigh(prepared: "Prepared") -> Odds:
     )
 
 
-def values(prepared: "Prepared") -> Distribution:
+def values(prepared: SuccessTest) -> Distribution:
     """The SV of one test, which alone may be below 0."""
     ways: Counter[int] = Counter()
     for level, reward, _, count in outcomes(prepared, prepared.eml):
@@ -102,7 +97,7 @@ def values(prepared: "Prepared") -> Distribution:
     return Distribution(ways)
 
 
-def outcomes(prepared: "Prepared", eml: int) -> Iterator[tuple[int, int, bool, int]]:
+def outcomes(prepared: SuccessTest, eml: int) -> Iterator[tuple[int, int, bool, int]]:
     """Each level, SV won, and whether fatigue is spared, with its number of ways."""
     ways = Counter({(0, False): 1})
     for roll in prepared.rolls:
@@ -116,16 +111,16 @@ def outcomes(prepared: "Prepared", eml: int) -> Iterator[tuple[int, int, bool, i
         yield from ((level, reward, spared, faces * count) for (reward, spared), count in ways.items() if count)
 
 
-def _scores(prepared: "Prepared", eml: int) -> dict[bool, Counter[int]]:
+def _scores(prepared: SuccessTest, eml: int) -> dict[bool, Counter[int]]:
     """What one test adds to a total, by whether fatigue is spared."""
     scores: dict[bool, Counter[int]] = defaultdict(Counter)
     for level, reward, spared, count in outcomes(prepared, eml):
-        score = value.toward_total(prepared.value(level, reward)) if prepared.sv else int(level >= MS)
+        score = success.toward_total(prepared.value(level, reward)) if prepared.sv else int(level >= MS)
         scores[spared][score] += count
     return scores
 
 
-def _after_fatigue(prepared: "Prepared", gained: int) -> dict[int, Distribution]:
+def _after_fatigue(prepared: SuccessTest, gained: int) -> dict[int, Distribution]:
     """From the fatigue that the testers have gained so far, each next fatigue and the scores that lead to it."""
     assert prepared.toil
     crew = len(prepared.toil.personal)

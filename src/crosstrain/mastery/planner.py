@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from heapq import nlargest
+from math import ceil
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,19 +12,20 @@ from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.explanation import Explanation, Grid
-from crosstrain.core.notation import Rated, Test, spell_person
+from crosstrain.core.notation import Rated, Side, Test, spell_person
 from crosstrain.core.request import Remedy, Request
+from crosstrain.core.ruleset import Improvement
 from crosstrain.core.wording import figure, listed, percent
-from crosstrain.mastery import preparing
-from crosstrain.mastery.assistance import MOST_ASSISTANCE, qualifies
-from crosstrain.mastery.binding import Binding
+from crosstrain.mastery import bind
+from crosstrain.mastery.bind import Binding
 from crosstrain.mastery.character import Character
+from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.odds import values
-from crosstrain.mastery.rating import ATTRIBUTES, Rating, held
-from crosstrain.mastery.resolved import Resolved
-from crosstrain.mastery.resolving import Resolver
+from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, held
+from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
 from crosstrain.mastery.skills import rating_of
+from crosstrain.mastery.success import MOST_ASSISTANCE, qualifies
 
 COMMANDS_SHOWN = 3
 
@@ -73,7 +75,7 @@ class Planner:
         first, *others = test.sides
         sides = [resolver.resolve(first, party), *(resolver.resolve(s, resolver.crew(s.tested.by)) for s in others)]
         self._resolved, *opponents = resolver.with_proxies(sides, request)
-        self._opponents = [binding.prepared for binding in preparing.bind(opponents, request, resolver)]
+        self._opponents = [binding.prepared for binding in bind.bind(opponents, request, resolver)]
         self._lent = [each for each in self._resolved.expanded(self._rulebook).secondaries if not each.roll]
         self._best = cache(self._find_best)
 
@@ -136,7 +138,7 @@ class Planner:
         resolved = self._resolver.with_best_specialities(resolved)
         binding = Binding(self._resolver, resolved, self._request, helpers=assistants)
         prepared = binding.prepared
-        whole = preparing.joined([prepared, *self._opponents], self._request)
+        whole = bind.joined([prepared, *self._opponents], self._request)
         success = whole.odds().success if self._opponents else Fraction(prepared.eml, 100)
         return Attempt(binding, success, values(prepared).mean if prepared.sv else success, proxies, assistants)
 
@@ -184,3 +186,18 @@ def _drop_idle_help(alone: Binding, proxies: dict[str, int], helpers: dict[str, 
             gain = gains.pop(name)
             if eml() < best:
                 gains[name] = gain
+
+
+def improvements(character: Character, side: Side, rulebook: Rulebook) -> Iterator[Improvement]:
+    lent = (option for secondary in side.secondaries for option in secondary.options if not option.by)
+    names = dict.fromkeys(rated.name for rated in (side.tested, *lent) if rated.number is None)
+    for name in names:
+        rating = rating_of(character, name, rulebook)
+        ml = (rating.index + 1) * 10
+        step, price = f"{rating.name} to Index {rating.index + 1}", f"{ml - rating.ml} ML"
+        if rating.name in ATTRIBUTES:
+            score = ceil(ml / ML_PER_SCORE)
+            raised = replace(character, scores=character.scores | {rating.name: score})
+            yield Improvement(step, f"{price} (score {score})", raised)
+        else:
+            yield Improvement(step, price, replace(character, mls=character.mls | {rating.name: ml}))

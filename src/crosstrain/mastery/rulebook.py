@@ -1,17 +1,18 @@
 """The catalogues of the d100 rules, which house rules overlay."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from crosstrain.core.names import fold
 from crosstrain.core.request import Untrained
-from crosstrain.core.validation import LARGEST_NUMBER, Number
+from crosstrain.core.validation import Number
 from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
 
+PACKAGE = "crosstrain.mastery"
+
 FatigueKind = Literal["windedness", "weariness", "weakness"]
-ArticleKind = Literal["weapon", "bow", "projectile"]
 
 
 class Skill(Struct, frozen=True, omit_defaults=True):
@@ -36,20 +37,12 @@ class Task(Struct, frozen=True, omit_defaults=True):
         return self.table[max(reached)] if reached else self.below
 
 
-class Article(Struct, frozen=True):
-    test: str
-    hours: Annotated[float, Meta(gt=0, le=LARGEST_NUMBER)]
-    kind: ArticleKind = "weapon"
-    cost: Annotated[float, Meta(ge=0, le=LARGEST_NUMBER)] = 0
-    cap: Annotated[int, Meta(ge=0, le=5)] = 5
-
-
 class Rulebook(Struct, frozen=True, dict=True):
     untrained: Untrained
     fate: Literal["everyone", "players", "nobody"]
     skills: dict[str, Skill]
     tasks: dict[str, Task]
-    articles: dict[str, Article]
+    house: dict[str, Any] = {}  # The house's entries for the catalogues that are loaded only when they are needed.
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The d100 rules as a rule set."""
+"""The d100 rules as a rule set. What a plain roll does not need is imported where it is used."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -11,48 +11,46 @@ from crosstrain.core import overlay, roll
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
-from crosstrain.core.errors import Faults, Malformed
+from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.names import pick, proper, same
-from crosstrain.core.notation import Test, Vocabulary, parse
-from crosstrain.core.party import Party
+from crosstrain.core.notation import Test, Vocabulary
 from crosstrain.core.request import Request
 from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 from crosstrain.core.wording import counted
-from crosstrain.mastery import development, fate, fatigue, format1, improving, preparing, reading, sheet
+from crosstrain.mastery import bind, sheet
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
-from crosstrain.mastery.craft import moves as craft_moves
-from crosstrain.mastery.craft import order
-from crosstrain.mastery.craft.days import PreparedDays
-from crosstrain.mastery.craft.piece import PreparedCraft
-from crosstrain.mastery.grading import Prepared
-from crosstrain.mastery.impossible import refuse_impossible
-from crosstrain.mastery.planner import Planner
+from crosstrain.mastery.names import Resolver, standard_test
 from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.mastery.resolving import Resolver
-from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.roll import Prepared
+from crosstrain.mastery.rulebook import PACKAGE, Rulebook
 from crosstrain.mastery.skills import find_name
 
 
 class Mastery(RuleSet):
     name = "mastery"
-    package = "crosstrain.mastery"
+    package = PACKAGE
     kind = Character
-    house_keys = Rulebook.__struct_fields__
+    house_keys = ("untrained", "fate", "skills", "tasks", "articles")
 
     rulebook: Rulebook
 
     def __init__(self, house: Document) -> None:
-        rulebook = overlay.rulebook(self.package, house, Rulebook)
+        later = {key: value for key, value in house.items() if key == "articles"}
+        now = {key: value for key, value in house.items() if key not in later}
+        rulebook = replace(overlay.rulebook(self.package, now, Rulebook), house=later)
         self.rulebook = _checked(rulebook) if house else rulebook
 
     def as_house_rules(self) -> Document:
-        document: Document = msgspec.to_builtins(self.rulebook, str_keys=True)
-        return document
+        from crosstrain.mastery.craft.article import articles
+
+        document: dict[str, Any] = msgspec.to_builtins(self.rulebook, str_keys=True)
+        del document["house"]
+        return document | {"articles": msgspec.to_builtins(articles(self.rulebook))}
 
     def resolver(self, scene: Scene) -> Resolver:
         return Resolver(scene, self.rulebook)
@@ -62,10 +60,15 @@ class Mastery(RuleSet):
         return Vocabulary([*self.rulebook.names.values(), *self.rulebook.tasks, *held], scene.party)
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
-        prepare = order.prepare_craft if request.order else preparing.prepare
-        return prepare(test, request, self.resolver(scene))
+        if not request.order:
+            return bind.prepare(test, request, self.resolver(scene))
+        from crosstrain.mastery.craft import order
+
+        return order.prepare_craft(test, request, self.resolver(scene))
 
     def ordered(self, request: Request) -> Request:
+        from crosstrain.mastery.craft import order
+
         return order.ordered(request, self.rulebook)
 
     def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
@@ -80,27 +83,42 @@ class Mastery(RuleSet):
 
     @classmethod
     def moves(cls) -> Sequence[type[Move]]:
+        from crosstrain.mastery import development, fate, fatigue, reading
+        from crosstrain.mastery.craft import moves as craft_moves
+
         between_rolls = (reading.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
         return (fate.Fate, craft_moves.Split, *between_rolls)
 
     def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
+        from crosstrain.mastery import fate
+        from crosstrain.mastery.craft import moves as craft_moves
+
         return [*fate.offers(at), *craft_moves.offers(at)]
 
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:
+        from crosstrain.mastery.craft.days import PreparedDays
+        from crosstrain.mastery.craft.piece import PreparedCraft
+
         return {"test 2": Prepared, "contest 2": PreparedContest, "craft 2": PreparedCraft, "days 2": PreparedDays}
 
     @classmethod
     def from_format_1(cls, old: Document) -> tuple[roll.Prepared, Document, Document]:
+        from crosstrain.mastery import format1
+
         return format1.upgraded(old)
 
     def rank(self, test: Test, request: Request, scene: Scene, party: Sequence[core.Character]) -> Answer:
+        from crosstrain.mastery.planner import Planner
+
         return Planner(test, request, self.resolver(scene), [playing(Character, who) for who in party]).ranked()
 
     def improvements(self, test: Test, scene: Scene, character: core.Character) -> Iterator[Improvement]:
+        from crosstrain.mastery import planner
+
         tester = playing(Character, character)
         side = self.resolver(scene).resolve(test.sides[0], [tester]).expanded(self.rulebook)
-        return improving.improvements(tester, side, self.rulebook)
+        return planner.improvements(tester, side, self.rulebook)
 
     def target(self, typed: str, scene: Scene) -> str:
         held = {name for character in scene.party.playing(Character) for name in character.mls}
@@ -124,7 +142,9 @@ class Mastery(RuleSet):
 
         return being.read_actor(text, self.rulebook)
 
-    def from_paper(self, name: str, text: str, npc: bool) -> reading.Reading:
+    def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:
+        from crosstrain.mastery import reading
+
         character, written = reading.corrected(Character(name=proper(name), npc=npc), text, self.rulebook)
         return character, [f"{', '.join(written)}."]
 
@@ -135,38 +155,35 @@ class Mastery(RuleSet):
         return sheet.check(playing(Character, character), self.rulebook)
 
     def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
+        from crosstrain.mastery.craft.article import list_articles
+
         return {
             "skills": sheet.list_skills(self.rulebook),
             "tasks": sheet.list_tasks(self.rulebook),
-            "articles": sheet.list_articles(self.rulebook),
+            "articles": list_articles(self.rulebook),
         }
 
 
 def _checked(rulebook: Rulebook) -> Rulebook:
     """The rulebook with its attributes and tests in standard form, or else every fault of them."""
     faults = Faults()
-    skills, tasks, articles = dict(rulebook.skills), dict(rulebook.tasks), dict(rulebook.articles)
+    skills, tasks = dict(rulebook.skills), dict(rulebook.tasks)
     for name, skill in rulebook.skills.items():
         with faults.gathering(f"skills.{name}"):
             if same(name, ATTRIBUTES):
                 raise Malformed("That is the name of an attribute.")
             attributes = tuple(pick(typed, ATTRIBUTES, "attribute") for typed in skill.attributes)
             skills[name] = replace(skill, attributes=attributes, group=skill.group.lower())
-    resolver = Resolver(Scene(Party.of([])), replace(rulebook, tasks={}))
+    rulebook = replace(rulebook, skills=skills)
     for name, task in rulebook.tasks.items():
         with faults.gathering(f"tasks.{name}.test"):
-            tasks[name] = replace(task, test=_standard(task.test, resolver))
-    for name, article in rulebook.articles.items():
-        with faults.gathering(f"articles.{name}.test"):
-            articles[name] = replace(article, test=_standard(article.test, resolver, sv=True))
+            tasks[name] = replace(task, test=standard_test(task.test, rulebook))
+    if "articles" in rulebook.house:
+        from crosstrain.mastery.craft.article import articles
+
+        try:
+            articles(rulebook)
+        except Faulty as error:
+            faults.extend(error.faults)
     faults.raise_any()
-    return replace(rulebook, skills=skills, tasks=tasks, articles=articles)
-
-
-def _standard(text: str, resolver: Resolver, sv: bool = False) -> str:
-    first, *others = parse(text, Vocabulary(resolver.rulebook.skills)).sides
-    if others or first.tested.by or first.tested.number is not None:
-        raise Malformed("It must be one test, with no opponent, tester or ML in it.")
-    side = resolver.resolve(first, []).side
-    refuse_impossible(replace(side, sv=side.sv or sv))
-    return str(side)
+    return replace(rulebook, tasks=tasks)

@@ -1,13 +1,24 @@
-"""Secondary Mastery: how a second rating bears on a test."""
+"""Secondary Mastery: how a second rating bears on a test. The modifier, the roll, the proxy and the bar."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crosstrain.core.dice import Faces
+from crosstrain.core.errors import Malformed, Refused
+from crosstrain.core.names import fold
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell
+from crosstrain.core.wording import listed
+from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import Rating
+from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.skills import rating_of
 
 NEUTRAL_INDEX = 5
+MOST_REWARD = 100  # Keeps the number of possible SVs, and so the time that odds take, small.
 
 
 def secondary_modifier(rating: Rating) -> int:
@@ -40,3 +51,74 @@ class PreparedRoll(Struct, frozen=True, omit_defaults=True):
         target = self.rating.index
         roll = faces(self.role, 10) if self.rating.has_mastery else None
         return SecondaryRoll(self.rating.name, target, roll, roll is not None and roll <= target)
+
+
+def lent_skills(side: Side) -> list[str]:
+    return [option.name for secondary in side.secondaries if not secondary.roll for option in secondary.options]
+
+
+def unnamed_proxy(people: Sequence[str]) -> int | None:
+    """`Metalcraft by 70` is somebody with no sheet, at that number."""
+    plain = len(people) == 1 and not isinstance(people[0], Quoted)
+    return int(people[0]) if plain and people[0].isdecimal() and len(people[0]) <= 4 else None
+
+
+def with_proxy(side: Side, skill: str, proxy: tuple[str, ...]) -> Side:
+    """`proxy` supplies `skill` wherever it is a Secondary Modifier, even if the tester's own is higher."""
+
+    def supplied(secondary: Secondary) -> Secondary:
+        options = (Rated(option.name, by=proxy) if option.name == skill else option for option in secondary.options)
+        return secondary if secondary.roll else replace(secondary, options=tuple(options))
+
+    typed = side.secondaries
+    if skill not in lent_skills(side):
+        typed = (*typed, Secondary((Rated(spell(skill)),)))  # It is a task's, and has not been typed.
+    return replace(side, secondaries=tuple(map(supplied, typed)))
+
+
+def no_proxy_for_a_roll(skill: str) -> Refused:
+    return Refused(f"A Secondary Roll takes no proxy: the tester makes the {skill} SR.")
+
+
+def refuse_impossible(side: Side) -> None:
+    if not side.sv and (any(m.unit == "SV" for m in side.modifiers) or any(s.reward for s in side.secondaries)):
+        raise Malformed(f'Only a Success Value test has an SV to add to: write "{side.tested.name} SV" first.')
+    if sum(abs(secondary.reward) for secondary in side.secondaries) > MOST_REWARD:
+        raise Malformed(f"What a test's Secondary Rolls can win is limited to {MOST_REWARD} SV in all.")
+    called = [(fold(option.name), secondary.roll) for secondary in side.secondaries for option in secondary.options]
+    for secondary in side.secondaries:
+        for option in secondary.options:
+            if secondary.roll and option.by:
+                raise no_proxy_for_a_roll(option.name)
+            if called.count((fold(option.name), secondary.roll)) > 1:
+                raise Malformed(f"{option.name} is called for twice in the parentheses.")
+
+
+class Supplier(NamedTuple):
+    who: str
+    skill: str
+    ml: int
+
+
+class Lack(Struct, frozen=True):
+    """Mastery that a test needs and `who` has not. Any one of `skills` would do."""
+
+    skills: tuple[str, ...]
+    who: str
+    tested: bool = False
+
+    def suppliers(self, party: Sequence[Character], rulebook: Rulebook) -> list[Supplier]:
+        """Those who have the mastery, best first."""
+        rated = (
+            Supplier(who.name, skill, rating_of(who, skill, rulebook).ml) for who in party for skill in self.skills
+        )
+        return sorted((supplier for supplier in rated if supplier.ml), key=lambda supplier: -supplier.ml)
+
+    def bar(self, suppliers: Sequence[Supplier], has_party: bool) -> str:
+        skills = listed(self.skills, "or")
+        lacking = f"{self.who} has no mastery of {skills}" if self.who else f"ML 0 is no mastery of {skills}"
+        barring = f"{lacking}, which bars the test."
+        if not suppliers:
+            return f"{barring} Nobody in the party can supply it." if has_party else barring
+        able = listed((f"{supplier.who} (ML {supplier.ml})" for supplier in suppliers), "or", most=5)
+        return f"{barring} {able} could {'make the test' if self.tested else 'supply it'}."

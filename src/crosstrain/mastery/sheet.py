@@ -11,7 +11,7 @@ from crosstrain.core.errors import Faults
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import beginning, fold, proper, slips, suggestion
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import counted, figure, listed
+from crosstrain.core.wording import counted, listed
 from crosstrain.mastery.character import GENERAL_FATE, Character, is_particular
 from crosstrain.mastery.rating import ATTRIBUTES, Rating
 from crosstrain.mastery.rulebook import Rulebook, base_of
@@ -223,8 +223,3 @@ def list_skills(rulebook: Rulebook) -> Catalogue:
 def list_tasks(rulebook: Rulebook) -> Catalogue:
     rows = [(name, task.test, task.fatigue or "") for name, task in sorted(rulebook.tasks.items())]
     return Catalogue(("Name", "Test", "Fatigue"), rows)
-
-
-def list_articles(rulebook: Rulebook) -> Catalogue:
-    rows = [(name, a.test, figure(a.cost), figure(a.hours), a.cap) for name, a in rulebook.articles.items()]
-    return Catalogue(("Name", "Test", "Pence", "Hours", "Cap"), rows)

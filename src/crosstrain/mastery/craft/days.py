@@ -10,8 +10,7 @@ from crosstrain.core.roll import Change
 from crosstrain.core.wording import counted, figure, listed
 from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, described
 from crosstrain.mastery.craft.workmanship import GRADES, HOURS_A_DAY
-from crosstrain.mastery.explaining import eml_lines
-from crosstrain.mastery.grading import Prepared, Result
+from crosstrain.mastery.roll import Prepared, Result
 
 
 class PreparedDays(core.Prepared, frozen=True):
@@ -87,7 +86,7 @@ class Worked(core.Result, frozen=True):
             headline=listed(made) or "Nothing finished",
             lines=(Line(figure(self.hours), "hours"), Line(figure(self.cost), "pence in materials")),
             grid=Grid(("#", "d100", "Outcome", "SV", "Hours", "Result"), tuple(rows)),
-            parts=(Explanation(first.tested.test, lines=tuple(eml_lines(first.tested.prepared))),),
+            parts=(Explanation(first.tested.test, lines=tuple(first.tested.prepared.lines())),),
             notes=notes,
         )
 

@@ -12,13 +12,13 @@ from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Request
 from crosstrain.core.validation import Document, validated
 from crosstrain.core.wording import counted, figure
-from crosstrain.mastery import preparing
+from crosstrain.mastery import bind
+from crosstrain.mastery.craft.article import Article, articles
 from crosstrain.mastery.craft.days import PreparedDays
 from crosstrain.mastery.craft.piece import PreparedCraft
 from crosstrain.mastery.craft.workmanship import HOURS_A_DAY, MOST_FASTER, Work
-from crosstrain.mastery.resolved import Resolved
-from crosstrain.mastery.resolving import Resolver
-from crosstrain.mastery.rulebook import Article, Rulebook
+from crosstrain.mastery.names import Resolved, Resolver
+from crosstrain.mastery.rulebook import Rulebook
 
 MOST_ASSISTANTS = 2
 MOST_STARS = 5
@@ -48,8 +48,9 @@ def find_article(typed: str, described: Document, rulebook: Rulebook) -> tuple[s
     """A listed article, with any of its figures changed; or, given a test, one described on the spot."""
     if "test" in described and "hours" in described:
         return proper(typed, "article"), validated(described, Article)
-    name = pick(typed, rulebook.articles, "article")
-    return name, validated(asdict(rulebook.articles[name]) | dict(described), Article)
+    listed = articles(rulebook)
+    name = pick(typed, listed, "article")
+    return name, validated(asdict(listed[name]) | dict(described), Article)
 
 
 def refuse_faster(faster: int) -> None:
@@ -69,11 +70,11 @@ def prepare_craft(test: Test, request: Request, resolver: Resolver) -> PreparedC
         raise Malformed(f"A workshop has 1 to {MOST_STARS} stars, and this is {stars}.")
     if (helpers := len(resolver.crew(request.assistants))) > MOST_ASSISTANTS:
         raise Refused(f"A craft takes {MOST_ASSISTANTS} assistants at most, and this has {helpers}.")
-    (resolved,) = preparing.resolve(test, request, resolver)
+    (resolved,) = bind.resolve(test, request, resolver)
     side = replace(resolved.expanded(resolver.rulebook), sv=True)
     if order.repair:
         side = replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
-    (binding,) = preparing.bind([Resolved(side)], request, resolver)
+    (binding,) = bind.bind([Resolved(side)], request, resolver)
     bought_heads = article.kind == "projectile" and _has_metalcraft_proxy(side)
     work = Work(name, article, stars, order.repair, bought_heads)
     craft = PreparedCraft(binding.prepared, work, order.faster)

@@ -18,7 +18,7 @@ from crosstrain.mastery.craft.workmanship import (
     grade_of,
     masterwork,
 )
-from crosstrain.mastery.grading import Prepared, Result
+from crosstrain.mastery.roll import Prepared, Result
 from crosstrain.mastery.success import CF
 
 FASTER = "faster"  # The choice of how many diamonds go on speed. Without it, a masterwork waits.

@@ -6,21 +6,21 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from crosstrain.core.dice import Faces
-from crosstrain.mastery import value
-from crosstrain.mastery.rulebook import Article
+from crosstrain.mastery import success
+from crosstrain.mastery.craft.article import Article
 from crosstrain.mastery.success import CF
 
 Grade = Literal["flawed", "sound", "masterwork"]
 
 GRADES: tuple[Grade, ...] = ("flawed", "sound", "masterwork")
-LOWEST_SOUND = value.LOWEST_BASE_VALUE
+LOWEST_SOUND = success.LOWEST_BASE_VALUE
 LOWEST_REPAIR = 1
 MOST_FASTER = 3
 HOURS_A_DAY = 10
 
 
 def grade_of(success_value: int) -> Grade:
-    if value.diamonds(success_value):
+    if success.diamonds(success_value):
         return "masterwork"
     return "sound" if success_value >= LOWEST_SOUND else "flawed"
 
@@ -54,7 +54,7 @@ class Work(Struct, frozen=True):
 
     def diamonds(self, success_value: int) -> int:
         """A repair restores its point and no more, so it has none to spend."""
-        return 0 if self.repair else value.diamonds(success_value)
+        return 0 if self.repair else success.diamonds(success_value)
 
     def flaw(self, success_value: int, faces: Faces) -> int:
         """What a flawed article loses from both its quality and its modifier."""

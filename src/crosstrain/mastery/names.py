@@ -1,20 +1,78 @@
 """Decides what the words of a d100 test mean: its skills, its people, and any named task."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold, only, same
-from crosstrain.core.notation import Quoted, Rated, Secondary, Side, difficulty_in, spell, spell_person
+from crosstrain.core.notation import (
+    Quoted,
+    Rated,
+    Secondary,
+    Side,
+    Vocabulary,
+    difficulty_in,
+    parse,
+    spell,
+    spell_person,
+)
+from crosstrain.core.party import Party
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.impossible import no_proxy_for_a_roll
-from crosstrain.mastery.resolved import Resolved, with_each_rated
 from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.secondary import no_proxy_for_a_roll, refuse_impossible, unnamed_proxy, with_proxy
 from crosstrain.mastery.skills import HELD_MANY_TIMES, filed_name, find_name, own_rating, specialities
+
+
+class Resolved(Struct, frozen=True):
+    """A side in its standard form: every name as the sheet or catalogue has it."""
+
+    side: Side
+    task: str | None = None
+
+    def expanded(self, rulebook: Rulebook) -> Side:
+        """The side with its task written out. What was typed fills in the task's own test, or adds to it."""
+        if self.task is None:
+            return self.side
+        own = task_side(self.task, rulebook)
+        secondaries = list(own.secondaries)
+        for typed in self.side.secondaries:
+            at = next((at for at, secondary in enumerate(own.secondaries) if _fills(typed, secondary)), None)
+            if at is None:
+                secondaries.append(typed)
+                continue
+            given = {option.name: option for option in typed.options}
+            options = tuple(given.get(option.name, option) for option in secondaries[at].options)
+            secondaries[at] = replace(secondaries[at], options=options, reward=typed.reward or secondaries[at].reward)
+        modifiers = (*(replace(m, reason=m.reason or self.task) for m in own.modifiers), *self.side.modifiers)
+        tested = replace(self.side.tested, name=own.tested.name)
+        return Side(tested, own.sv or self.side.sv, tuple(secondaries), modifiers=modifiers)
+
+    def with_proxy(self, skill: str, proxy: tuple[str, ...]) -> "Resolved":
+        return replace(self, side=with_proxy(self.side, skill, proxy))
+
+
+def _fills(typed: Secondary, own: Secondary) -> bool:
+    """Whether what was typed gives a number or a proxy to a task's own secondary, and so is not a further one."""
+    names = {option.name for option in own.options}
+    return (own.roll or not typed.roll) and all(option.name in names for option in typed.options)
+
+
+_parsed = lru_cache(maxsize=256)(parse)
+
+
+def task_side(task: str, rulebook: Rulebook) -> Side:
+    side = _parsed(rulebook.tasks[task].test).sides[0]
+    return with_each_rated(side, lambda rated: replace(rated, name=filed_name(rated.name, rulebook)))
+
+
+def with_each_rated(side: Side, change: Callable[[Rated], Rated]) -> Side:
+    return replace(side.with_each_option(change), tested=change(side.tested))
 
 
 class Resolver:
@@ -115,12 +173,6 @@ class Resolver:
         return tuple(spell_person(self.scene.party.short_name(member.name)) for member in self.crew(people))
 
 
-def unnamed_proxy(people: Sequence[str]) -> int | None:
-    """`Metalcraft by 70` is somebody with no sheet, at that number."""
-    plain = len(people) == 1 and not isinstance(people[0], Quoted)
-    return int(people[0]) if plain and people[0].isdecimal() and len(people[0]) <= 4 else None
-
-
 def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
     """`Climbing easy` and `easy Climbing` are the other game's notation, but `Difficult Terrain` is a name."""
     difficulty = difficulty_in(name)
@@ -132,3 +184,13 @@ def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
             "A d100 test takes a modifier instead, such as +20.",
             hint=Hint("Or ask for the other game", options={"rules": "fields"}),
         )
+
+
+def standard_test(text: str, rulebook: Rulebook, sv: bool = False) -> str:
+    """The test of a house rule's task or article, in its standard form."""
+    first, *others = parse(text, Vocabulary(rulebook.skills)).sides
+    if others or first.tested.by or first.tested.number is not None:
+        raise Malformed("It must be one test, with no opponent, tester or ML in it.")
+    side = Resolver(Scene(Party.of([])), replace(rulebook, tasks={})).resolve(first, []).side
+    refuse_impossible(replace(side, sv=side.sv or sv))
+    return str(side)

@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from crosstrain.core.errors import Ambiguous, Refused
-from crosstrain.core.notation import Quoted, Rated, Secondary
-from crosstrain.core.request import Hint, Request
+from crosstrain.core.errors import Ambiguous, Barred, Malformed, Refused
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, Test, spell_person
+from crosstrain.core.request import OVERRULE, Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Roller
-from crosstrain.mastery.assistance import assistance
+from crosstrain.core.wording import listed
 from crosstrain.mastery.character import Character
+from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.fatigue import Toil
-from crosstrain.mastery.grading import NO_SHEET, Prepared
-from crosstrain.mastery.impossible import refuse_impossible
+from crosstrain.mastery.names import Resolved, Resolver, task_side
 from crosstrain.mastery.rating import ATTRIBUTES, Rating, typed_ml
-from crosstrain.mastery.resolved import Resolved, task_side
-from crosstrain.mastery.resolving import Resolver, unnamed_proxy
+from crosstrain.mastery.roll import NO_SHEET, Prepared
 from crosstrain.mastery.rulebook import base_of
-from crosstrain.mastery.secondary import PreparedRoll, secondary_modifier
+from crosstrain.mastery.secondary import (
+    Lack,
+    PreparedRoll,
+    Supplier,
+    refuse_impossible,
+    secondary_modifier,
+    unnamed_proxy,
+)
 from crosstrain.mastery.skills import crew_rating, rating_of
+from crosstrain.mastery.success import assistance
 
-
-class Lack(Struct, frozen=True):
-    """Mastery that a test needs and `who` has not. Any one of `skills` would do."""
-
-    skills: tuple[str, ...]
-    who: str
-    tested: bool = False
+MOST_OFFERS = 3
 
 
 class Binding:
@@ -232,3 +233,85 @@ class AttributeWanted(Ambiguous):
 
 def _named(crew: Sequence[Character]) -> str:
     return " & ".join(member.name for member in crew)
+
+
+def prepare(test: Test, request: Request, resolver: Resolver) -> Prepared | PreparedContest:
+    bindings = bind(resolve(test, request, resolver), request, resolver)
+    return joined([binding.prepared for binding in bindings], request)
+
+
+def resolve(test: Test, request: Request, resolver: Resolver) -> list[Resolved]:
+    sides = [resolver.resolve(side, resolver.crew(side.tested.by)) for side in test.sides]
+    return resolver.with_proxies(sides, request)
+
+
+def bind(sides: Sequence[Resolved], request: Request, resolver: Resolver) -> list[Binding]:
+    """Binds each side, or raises the bar. Assistants help the side of `request.who`, or else the first."""
+    who = resolver.crew([request.who] if request.who else [])
+    helped = next((at for at, side in enumerate(sides) if who and resolver.crew(side.side.tested.by) == who), 0)
+    bindings = [
+        Binding(resolver, side, request, at + 1, request.assistants if at == helped else ())
+        for at, side in enumerate(sides)
+    ]
+    if not request.overrule and any(binding.lacks for binding in bindings):
+        raise barred(bindings, request, resolver)
+    return bindings
+
+
+def joined(sides: Sequence[Prepared], request: Request) -> Prepared | PreparedContest:
+    if request.basic and any(side.sv for side in sides):
+        raise Malformed("A basic test reports only success or failure, so it has no SV.")
+    if len(sides) == 1:
+        return sides[0]
+    first, second = (replace(side, opposed=True) for side in sides)
+    if first.sv != second.sv:
+        raise Malformed("In a contest both sides make an SV test, or neither does.")
+    return PreparedContest((first, second), request.tiebreak)
+
+
+def barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) -> Barred:
+    """The refusal, with the best proxies for each lack."""
+    party = resolver.scene.party.playing(Character)
+    suppliers: dict[Lack, list[Supplier]] = {}
+    for binding in bindings:
+        opponents = {name for other in bindings if other is not binding for name in other.prepared.roller.names}
+        allies = [who for who in party if who.name not in opponents]
+        suppliers |= {lack: lack.suppliers(allies, resolver.rulebook) for lack in binding.lacks}
+    return Barred(
+        "\n".join(lack.bar(found, bool(party)) for lack, found in suppliers.items()),
+        list(dict.fromkeys(skill for binding in bindings for skill in binding.missing)),
+        hint=OVERRULE,
+        remedies=list({each.label: each for each in _remedies(bindings, request, suppliers, resolver)}.values()),
+    )
+
+
+def _remedies(
+    bindings: Sequence[Binding],
+    request: Request,
+    suppliers: dict[Lack, list[Supplier]],
+    resolver: Resolver,
+) -> Iterator[Remedy]:
+    """The test with the best proxies in it, then with the next best."""
+    if any(lack.tested or not found for lack, found in suppliers.items()):
+        return
+    for rank in range(MOST_OFFERS):
+        sides: list[Side] = []
+        proxies = []
+        for binding in bindings:
+            resolved = binding.resolved
+            for lack in binding.lacks:
+                who, skill, _ = suppliers[lack][min(rank, len(suppliers[lack]) - 1)]
+                proxy = resolver.scene.party.short_name(who)
+                resolved = resolved.with_proxy(skill, (spell_person(proxy),))
+                proxies.append((skill, proxy))
+            sides.append(resolver.with_best_specialities(resolved).side)
+        test, tester = Test(tuple(sides)), None
+        if len(sides) == len(sides[0].tested.by) == 1:
+            test, tester = Test((sides[0].unclaimed(),)), str(sides[0].tested.by[0])
+        label = f"With {listed(f'{skill} by {proxy}' for skill, proxy in proxies)}"
+        yield Remedy(
+            label,
+            replace(request, proxies=request.proxies | dict(proxies))
+            if request.order or request.track
+            else replace(request, text=str(test), who=tester, proxies={}),
+        )
