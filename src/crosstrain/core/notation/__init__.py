@@ -1,12 +1,15 @@
 """The one notation of both games. It gives a test's shape; binding decides what the words mean."""
 
-from crosstrain.core.notation.parser import parse, parse_ratings
+from crosstrain.core.notation.modifiers import parse_amount
+from crosstrain.core.notation.parser import parse
+from crosstrain.core.notation.ratings import Setting, parse_ratings
 from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test, TypedFact, Unit, bracketed
 from crosstrain.core.notation.words import (
     DIFFICULTIES,
     Quoted,
     Vocabulary,
     difficulty_in,
+    plain,
     spell,
     spell_fact,
     spell_person,
@@ -18,6 +21,7 @@ __all__ = [
     "Quoted",
     "Rated",
     "Secondary",
+    "Setting",
     "Side",
     "Test",
     "TypedFact",
@@ -26,7 +30,9 @@ __all__ = [
     "bracketed",
     "difficulty_in",
     "parse",
+    "parse_amount",
     "parse_ratings",
+    "plain",
     "spell",
     "spell_fact",
     "spell_person",

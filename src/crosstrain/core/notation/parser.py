@@ -1,158 +1,202 @@
-"""From text to a `Test`, or to an error that points at the place."""
+"""From text to a `Test`, or to an error that points at the place.
 
-from collections.abc import Iterator
-from functools import cache
+    test        side ["vs" side]
+    side        [difficulty] name, then in any order:
+                    rating, "or" name, "SV", by, facts, secondaries, difficulty, "test", ","
+                and last its modifiers
+    rating      number ["ML" | "score"]  or  [number] "×" number
+    by          "by" person {"&" person}
+    facts       "[" words [number] {"," words [number]} "]"
+    secondaries "(" item {"," item} ")"
+    item        difficulty  or  option {"or" option}
+    option      name ["(" name ")"], then in any order: rating, by, "SR", signed "SV", "major" | "minor", difficulty
+    modifier    ["at"] signed ["SV" | "ML"] [reason]
 
-from lark import Lark, Token, Tree
-from lark.exceptions import UnexpectedToken
-from lark.lexer import Lexer
+For example `Fletching SV (Metalcraft by Agapeia, Dexterity 14 SR +1 SV) -20 darkness`.
+"""
+
+from msgspec.structs import replace
 
 from crosstrain.core.errors import Misworded
-from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test
-from crosstrain.core.notation.words import Quoted, Vocabulary, difficulty_in, normalised, tokens
-from crosstrain.core.overlay import packaged
-from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import listed
-
-Node = Tree[Token]
-
-EXPECTED = {
-    "_CLOSE": '")"',
-    "NAME": "a name",
-    "PERSON": "a character",
-    "NUMBER": "a number",
-    "_COMMA": '","',
-    "_OPEN": '"("',
-    "SV": '"SV"',
-    "SR": '"SR"',
-    "_OR": '"or"',
-    "_BY": '"by"',
-    "WEIGHT": '"major", "minor"',
-    "DIFFICULTY": "a difficulty such as very easy",
-    "SIGNED": "a modifier such as -20",
-    "_VS": '"vs"',
-    "$END": "the end",
-}
-# What an error never offers, by whether the game has difficulties: the other game's words.
-NOT_OFFERED = {True: {"SV", "SR"}, False: {"DIFFICULTY", "WEIGHT"}}
+from crosstrain.core.names import identity, same
+from crosstrain.core.notation.modifiers import read_modifier
+from crosstrain.core.notation.reader import Reader
+from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test, TypedFact
+from crosstrain.core.notation.words import (
+    DIFFICULTY_BY_KEY,
+    IN_A_FACT,
+    IN_A_NAME,
+    IN_A_PERSON,
+    LOOSE_ENDS,
+    Vocabulary,
+    Word,
+)
 
 
 def parse(text: str, vocabulary: Vocabulary | None = None) -> Test:
-    reader = _Reader(text, vocabulary)
-    return Test(tuple(map(reader.side, _nodes(reader.tree("test"), "side"))))
+    reader = _TestReader(text, vocabulary)
+    first = reader.side()
+    sides = (first, reader.side()) if reader.skip("vs") else (first,)
+    if reader.next.kind != "end":
+        raise reader.unexpected("the end, since a contest has two sides")
+    return Test(sides)
 
 
-def parse_ratings(text: str, vocabulary: Vocabulary | None = None) -> list[Rated]:
-    """`Fletching 62, Dexterity 14`, with commas, semicolons or new lines between."""
-    reader = _Reader(text.replace(";", ",").replace("=", " "), vocabulary)
-    return [reader.rated(node) for node in _nodes(reader.tree("ratings"), "rating")]
+class _TestReader(Reader):
+    difficulty = ""
 
-
-class _Fed(Lexer):
-    """Stands where lark wants a lexer; the tokens are fed to the parser one by one."""
-
-    def __init__(self, configuration: object) -> None: ...
-
-    def lex(self, lexer_state: object, parser_state: object = None) -> Iterator[Token]:
-        return iter(())
-
-
-@cache
-def _grammar() -> Lark:
-    return Lark(packaged(__package__, "grammar.lark"), parser="lalr", lexer=_Fed, start=["test", "ratings"])
-
-
-class _Reader:
-    def __init__(self, text: str, vocabulary: Vocabulary | None) -> None:
-        self.text = normalised(text)
-        self.vocabulary = vocabulary or Vocabulary()
-
-    def tree(self, start: str) -> Node:
-        parser = _grammar().parse_interactive("", start=start)
-        try:
-            for word in tokens(self.text, self.vocabulary):
-                parser.feed_token(Token(word.kind, word.text, word.start, end_pos=word.end))
-            tree: Node = parser.feed_token(Token("$END", "", len(self.text)))
-        except UnexpectedToken as error:
-            raise self.unexpected(error.token, parser.accepts()) from None  # type: ignore[no-untyped-call]
-        return tree
-
-    def unexpected(self, token: Token, accepted: set[str]) -> Misworded:
-        offered = accepted - NOT_OFFERED[self.vocabulary.difficulties]
-        expected = listed((words for kind, words in EXPECTED.items() if kind in offered), "or")
-        if not token:
-            return self.fault(f"The text stops short: expected {expected}.", token)
-        cause = f'"{token[:30]}" cannot stand here: expected {expected}.'
-        if not self.vocabulary.difficulties and difficulty_in(token):
-            cause += " Difficulties belong to the fields (d20) rules."
-        return self.fault(cause, token)
-
-    def fault(self, cause: str, token: Token) -> Misworded:
-        return Misworded(cause, self.text, token.start_pos or 0)
-
-    def side(self, node: Node) -> Side:
-        groups = _nodes(node, "secondaries")
-        difficulties = [token for part in node.iter_subtrees() for token in _tokens(part, "DIFFICULTY")]
-        difficulties.sort(key=lambda token: token.start_pos or 0)
+    def side(self) -> Side:
+        self.difficulty = ""
+        if self.next.kind == "difficulty":
+            self.read_difficulty()
+        options = [Rated(self.name())]
+        sv_on: list[int] = []
+        by: tuple[str, ...] = ()
+        facts: tuple[TypedFact, ...] = ()
+        secondaries: list[Secondary] = []
+        modifiers: list[Modifier] = []
+        while (kind := self.next.kind) not in ("vs", "end"):
+            if kind in ("number", "times"):
+                options[-1] = self.rated(options[-1])
+            elif kind == "signed":
+                modifiers.append(read_modifier(self))
+            elif kind == "(":
+                secondaries += self.secondaries()
+            elif kind == "by":
+                by = self.people(by)
+            elif kind == "SV":
+                self.once(len(options) in sv_on, "SV")
+                sv_on.append(len(options))
+            elif kind == "or":
+                options.append(self.alternative(after_people=bool(by)))
+            elif kind == "[" and not modifiers:
+                facts = self.facts(facts)
+            elif kind == "difficulty":
+                self.read_difficulty()
+            elif not self.skip(",") and not self.skip_test():
+                raise self.unexpected_in_side()
+        tested = replace(options[0], by=by) if by else options[0]
         return Side(
-            tested=self.rated(node),
-            sv=bool(self.single(_tokens(node, "SV"), "SV")),
-            secondaries=tuple(self.secondary(item) for group in groups for item in _nodes(group, "secondary")),
-            difficulty=str(self.single(difficulties, "difficulty") or ""),
-            modifiers=tuple(map(self.modifier, _nodes(node, "modifier"))),
+            tested, bool(sv_on), tuple(secondaries), self.difficulty, tuple(modifiers), facts, tuple(options[1:])
         )
 
-    def secondary(self, node: Node) -> Secondary:
-        options = _nodes(node, "option")
-        marks = [token for option in options for token in _tokens(option, "SR", "SV_BONUS", "WEIGHT")]
-        roll = any(mark.type == "SR" for mark in marks)
-        reward = self.single([mark for mark in marks if mark.type == "SV_BONUS"], "reward")
-        weight = self.single([mark for mark in marks if mark.type == "WEIGHT"], "major or minor")
-        if reward and not roll:
-            raise self.fault('Only a Secondary Roll can win SV: write "SR" before this.', reward)
-        return Secondary(
-            tuple(map(self.rated, options)),
-            roll,
-            self.number(reward) if reward else 0,
-            (weight or "").lower(),
-        )
+    def unexpected_in_side(self) -> Misworded:
+        own = "a difficulty such as very easy" if self.vocabulary.difficulties else '"SV"'
+        return self.unexpected("a number", own, '"("', '"by"', "a modifier such as -20", '"vs"', "the end")
 
-    def rated(self, node: Node) -> Rated:
-        name: str = _tokens(node, "NAME")[0].value
-        for speciality in _nodes(node, "speciality"):
-            detail = _tokens(speciality, "NAME")[0].value
-            joined = f"{name}: {detail}"
-            name = Quoted(joined) if Quoted in (type(name), type(detail)) else joined
-        numbers, bys = _nodes(node, "number"), _nodes(node, "by")
-        number = self.single([_tokens(item, "NUMBER")[0] for item in numbers], "number")
-        self.single([_tokens(by, "PERSON")[0] for by in bys], '"by"')
-        units = [unit.lower().replace("ml", "ML") for item in numbers for unit in _tokens(item, "UNIT")]
-        people = tuple(person.value for by in bys for person in _tokens(by, "PERSON"))
-        return Rated(name, self.number(number) if number else None, "".join(units), people)
+    def once(self, given: object, what: str) -> Word:
+        """Takes the next word, unless its like has been given already."""
+        if given:
+            raise self.fault(f"Only one {what} can stand here, and this is a second.", self.next)
+        return self.take()
 
-    def modifier(self, node: Node) -> Modifier:
-        amount, *reason = _tokens(node, "SIGNED", "SV_BONUS", "REASON")
-        return Modifier(
-            self.number(amount), reason[0].value if reason else "", "SV" if amount.type == "SV_BONUS" else ""
-        )
+    def name(self, kinds: frozenset[str] = IN_A_NAME, what: str = "a name") -> str:
+        """A name, less the book's "test" or "skill test" after it."""
+        run = self.run(kinds, what)
+        if len(run) > 1 and run[-1].text.lower() == "test":
+            run.pop()
+            if len(run) > 1 and run[-1].text.lower() == "skill" and not same(self.phrase(run), self.vocabulary.names):
+                run.pop()
+        end = run[-1]
+        loose = end.kind != "quoted" and end.text.lower() in LOOSE_ENDS
+        if end.kind in ("and", "joint") or (loose and (len(run) > 1 or end.text.lower() != "test")):
+            raise self.fault(f'A name cannot end in "{end.text}". If it does, quote the name.', end)
+        return self.phrase(run)
 
-    def number(self, token: Token) -> int:
-        whole, _, decimals = token.replace(" ", "").removesuffix("%").partition(".")
-        if decimals.strip("0"):
-            raise self.fault("A number in a test must be whole.", token)
-        if abs(int(whole)) > LARGEST_NUMBER:
-            raise self.fault(f"A number is limited to {LARGEST_NUMBER:,}.", token)
-        return int(whole)
+    def skip_test(self) -> bool:
+        """The book's "test" after all that names one: `Climbing (Endurance SR) Success Value test`."""
+        if self.next.text.lower() == "skill" and self.words[self.at + 1].text.lower() == "test":
+            self.take()
+        return self.next.text.lower() == "test" and self.last.text.lower() != "test" and bool(self.take())
 
-    def single(self, found: list[Token], what: str) -> Token | None:
-        if len(found) > 1:
-            raise self.fault(f"Only one {what} can stand here, and this is a second.", found[1])
-        return found[0] if found else None
+    def alternative(self, after_people: bool) -> Rated:
+        word = self.take()
+        name = self.name()
+        if after_people and name in self.vocabulary.people and not same(name, self.vocabulary.names):
+            raise self.fault('"or" stands between skills. Name one tester, or a crew with "&".', word)
+        return Rated(name)
 
+    def rated(self, rated: Rated) -> Rated:
+        """With the number, the multiple, or both that come next."""
+        if self.last.kind == "," or (self.next.kind == "times" and self.last.kind not in ("word", "quoted")):
+            raise self.unexpected_in_side()
+        if rated.number is not None or rated.times is not None:
+            raise self.fault("Only one number can stand here, and this is a second.", self.next)
+        number, unit = self.rating() if self.next.kind == "number" else (None, "")
+        if unit == "ML" or not self.skip("times"):
+            return Rated(rated.name, number, unit, rated.by)
+        if self.next.kind != "number":
+            raise self.unexpected("a whole number")
+        return Rated(rated.name, number, unit, rated.by, self.number())
 
-def _nodes(node: Node, rule: str) -> list[Node]:
-    return [child for child in node.children if isinstance(child, Tree) and child.data == rule]
+    def people(self, given: tuple[str, ...]) -> tuple[str, ...]:
+        self.once(given, '"by"')
+        people = [self.name(IN_A_PERSON, "a character")]
+        while self.skip("and"):
+            people.append(self.name(IN_A_PERSON, "a character"))
+        if self.next.kind == "times":
+            raise self.unexpected()
+        return tuple(people)
 
+    def read_difficulty(self) -> None:
+        self.difficulty = DIFFICULTY_BY_KEY[identity(self.once(self.difficulty, "difficulty").text)]
 
-def _tokens(node: Node, *kinds: str) -> list[Token]:
-    return [child for child in node.children if isinstance(child, Token) and child.type in kinds]
+    def facts(self, given: tuple[TypedFact, ...]) -> tuple[TypedFact, ...]:
+        self.once(given, "pair of brackets")
+        facts = [self.fact()]
+        while self.skip(","):
+            facts.append(self.fact())
+        self.need("]", '","', '"]"')
+        return tuple(facts)
+
+    def fact(self) -> TypedFact:
+        words = self.with_speciality(self.phrase(self.run(IN_A_FACT, 'a fact, such as "height 120"')))
+        return TypedFact(words, self.number() if self.next.kind in ("number", "signed") else None)
+
+    def secondaries(self) -> list[Secondary]:
+        self.take()
+        found = []
+        while True:
+            if self.next.kind == "difficulty":
+                self.read_difficulty()
+            else:
+                found.append(self.secondary())
+            if not self.skip(","):
+                own = ('"major"', '"minor"') if self.vocabulary.difficulties else ('"SR"',)
+                self.need(")", '")"', "a number", '","', *own, '"or"', '"by"')
+                return found
+
+    def secondary(self) -> Secondary:
+        options = [Rated(self.with_speciality(self.name()))]
+        roll_on: list[int] = []
+        reward: Word | None = None
+        amount, weight = 0, ""
+        while True:
+            kind = self.next.kind
+            if kind in ("number", "times"):
+                options[-1] = self.rated(options[-1])
+            elif kind == "by":
+                options[-1] = replace(options[-1], by=self.people(options[-1].by))
+            elif self.skip("or"):
+                options.append(Rated(self.with_speciality(self.name())))
+            elif kind == "SR":
+                self.once(len(options) in roll_on, "SR")
+                roll_on.append(len(options))
+            elif kind == "signed":
+                reward, amount = self.next, self.reward(reward)
+            elif kind == "weight":
+                weight = self.once(weight, "major or minor").text.lower()
+            elif kind == "difficulty":
+                self.read_difficulty()
+            elif reward and not roll_on:
+                raise self.fault('Only a Secondary Roll can win SV: write "SR" before this.', reward)
+            else:
+                return Secondary(tuple(options), bool(roll_on), amount, weight)
+
+    def reward(self, given: Word | None) -> int:
+        """The `+1 SV` that a Secondary Roll wins."""
+        if self.words[self.at + 1].kind != "SV":
+            raise self.fault("A modifier goes after the parentheses.", self.next)
+        amount = self.number()
+        self.once(given, "reward")
+        return amount

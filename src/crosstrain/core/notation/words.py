@@ -1,17 +1,13 @@
-"""Splits a test into the grammar's tokens. Known names match first, then keywords."""
+"""Splits typed text into words, numbers and signs. Known names match first, then keywords."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
-from typing import NamedTuple
 
-from crosstrain.core.errors import Malformed, Misworded
-from crosstrain.core.names import UNPRINTABLE, fold, identity
+from msgspec import Struct
 
-LONGEST_TEST = 1000
-MOST_WORDS_IN_A_NAME = 12
+from crosstrain.core.names import TYPESET, identity, tidy
 
 DIFFICULTIES = (
     "Incredibly Easy",
@@ -25,37 +21,51 @@ DIFFICULTIES = (
     "Practically Impossible",
 )
 DIFFICULTY_BY_KEY = {identity(name): name for name in DIFFICULTIES}
+
+# The kind of each keyword and sign. A keyword of two words is listed without its space.
 KEYWORDS = {
-    "sv": "SV",
-    "sr": "SR",
-    "ml": "UNIT",
-    "score": "UNIT",
-    "major": "WEIGHT",
-    "minor": "WEIGHT",
-    "by": "_BY",
-    "or": "_OR",
-    "vs": "_VS",
-    "vs.": "_VS",
-    "versus": "_VS",
-    "&": "_AND",
-    "and": "_AND",
-    "(": "_OPEN",
-    ")": "_CLOSE",
-    ",": "_COMMA",
+    **{sign: sign for sign in "()[],"},
+    **dict.fromkeys(["sv", "successvalue"], "SV"),
+    **dict.fromkeys(["sr", "secondaryroll"], "SR"),
+    **dict.fromkeys(["major", "minor"], "weight"),
+    **dict.fromkeys(["vs", "vs.", "versus"], "vs"),
+    **dict.fromkeys(["&", "and"], "and"),
+    **dict.fromkeys(["*", "×"], "times"),
+    "ml": "ML",
+    "score": "score",
+    "by": "by",
+    "or": "or",
 }
-TYPESET = str.maketrans("−–—‐‑‒“”„‘’•∙·", '------"""\'\',,,', "\u00ad\u200b\ufeff")
-LETTERS = r'[^\s0-9(),&"+-]+'
+D20_KEYWORDS = KEYWORDS | dict.fromkeys(DIFFICULTY_BY_KEY, "difficulty")
+FIRST_OF_TWO = frozenset({"success", "secondary", *(name.split()[0].lower() for name in DIFFICULTIES if " " in name)})
+
+# A name that ends in one of these would lose it, or run on into what follows.
+LOOSE_ENDS = frozenset({"test", "at", "x", "very", "extremely"})
+
+IN_A_NAME = frozenset({"word", "quoted", "and", "joint"})
+IN_A_PERSON = frozenset({"word", "quoted", "number", "joint"})
+IN_A_FACT = IN_A_NAME | {"SV", "SR", "ML", "score", "weight", "vs", "by", "or", "difficulty"}
+BEFORE_A_NAME = frozenset({"", "(", "[", ",", "or", "vs", "by", "and", "joint"})
+
+SIGNS = TYPESET | str.maketrans("•∙·、✕✖\u2a2f", ",,,,×××")
+# In Japanese the long mark is a letter after kana, and is typed for a minus anywhere else.
+LONG_MARK = re.compile(r"(?<![\u3040-\u30ff\uff66-\uff9f])[\u30fc\uff70](?= ?[0-9])")
+
+# Matched against `_outline`, where the letters of every script are Latin.
+FIGURE = r"[0-9]+(?:\.[0-9]+)?(?:\ ?%)?"
 WORD = re.compile(
-    rf"""(?P<QUOTED>"[^"]*")
-       | (?P<SIGNED>[+-]\s*[0-9]+(?:\.[0-9]+)?%?)
-       | (?P<NUMBER>[0-9]+(?:\.[0-9]+)?%?)
-       | (?P<WORD>{LETTERS}(?:-{LETTERS})*)
-       | (?P<MARK>\S)""",
+    rf"""(?P<word>[Vv][Ss]\.|'?[A-Za-z]+(?:['/._-][A-Za-z]+)*'?)
+       | (?P<number>{FIGURE})
+       | (?P<signed>[+-]\ ?{FIGURE})
+       | (?P<quoted>"[^"]*")
+       | (?P<joint>[:/.](?=\ ?[A-Za-z"]))
+       | (?<=[A-Za-z")]):(?=\ ?[0-9+-])  # The colon of "Stealth: 60" is only a gap.
+       | (?P<sign>\S)""",
     re.VERBOSE,
 )
-IN_A_NAME = frozenset({"WORD", "QUOTED", "_AND"})
-IN_A_PERSON = frozenset({"WORD", "QUOTED", "NUMBER"})
-ENDS_A_REASON = frozenset({"SIGNED", "DIFFICULTY", "_VS"})
+
+# Names that need more than plain words, by the identity of their first word.
+Awkward = Mapping[str, Collection[str]]
 
 
 class Quoted(str):
@@ -64,7 +74,7 @@ class Quoted(str):
     __slots__ = ()
 
 
-class Word(NamedTuple):
+class Word(Struct, gc=False):
     kind: str
     text: str
     start: int
@@ -78,18 +88,18 @@ class Vocabulary:
         self.names = tuple(names)
         self.people = people
         self.difficulties = difficulties
+        self.awkward_names = _awkward_names(self.names, difficulties)
 
     @cached_property
-    def awkward_names(self) -> frozenset[str]:
-        return _awkward(spell(name, self.difficulties) for name in self.names)
-
-    @cached_property
-    def awkward_people(self) -> frozenset[str]:
-        return _awkward(map(spell_person, self.people))
+    def awkward_people(self) -> Awkward:
+        return _by_first_word(name for name in self.people if isinstance(spell_person(name), Quoted))
 
 
-def _awkward(spellings: Iterable[str]) -> frozenset[str]:
-    return frozenset(identity(name) for name in spellings if isinstance(name, Quoted))
+def plain(text: str) -> str:
+    """One line with ordinary digits, signs, quotation marks and spaces. `²` and `½` stay what they are."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    return LONG_MARK.sub("-", tidy(text.translate(SIGNS)))
 
 
 def spell(name: str, difficulties: bool = False) -> str:
@@ -97,21 +107,12 @@ def spell(name: str, difficulties: bool = False) -> str:
     return name if isinstance(name, Quoted) else _spelt(name, IN_A_NAME, difficulties)
 
 
-def spell_fact(words: str) -> str:
-    return _spelt(words, frozenset({"WORD", *KEYWORDS.values()}) - {"_OPEN", "_CLOSE", "_COMMA"}, False)
-
-
 def spell_person(name: str) -> str:
     return _spelt(name, IN_A_PERSON, True)
 
 
-@lru_cache(maxsize=1 << 13)
-def _spelt(name: str, kinds: frozenset[str], difficulties: bool) -> str:
-    text = _plain(name)
-    words = list(_classified(text, Vocabulary(difficulties=difficulties)))
-    if words and words[0].kind != "_AND" and all(word.kind in kinds - {"QUOTED"} for word in words):
-        return name
-    return Quoted(text.replace('"', "'"))
+def spell_fact(words: str) -> str:
+    return _spelt(words, IN_A_FACT, False)
 
 
 def difficulty_in(phrase: str) -> str | None:
@@ -121,102 +122,96 @@ def difficulty_in(phrase: str) -> str | None:
     return next(filter(None, (DIFFICULTY_BY_KEY.get(identity(" ".join(end))) for end in ends)), None)
 
 
-def normalised(text: str) -> str:
-    """The text with a typesetter's dashes, quotes, bullets and spaces made plain."""
-    if len(text) > LONGEST_TEST:
-        raise Malformed(f"A test is limited to {LONGEST_TEST:,} characters, and this has {len(text):,}.")
-    return _plain(text)
-
-
-def _plain(text: str) -> str:
-    return " ".join(UNPRINTABLE.sub(" ", unicodedata.normalize("NFKC", text)).translate(TYPESET).split())
-
-
-def tokens(text: str, vocabulary: Vocabulary) -> Iterator[Word]:
-    """Words joined into names, people and reasons."""
-    words = list(_classified(text, vocabulary))
-    at = depth = 0
-    after_by = False
-    while at < len(words):
-        word = words[at]
-        kinds = IN_A_PERSON if after_by else IN_A_NAME
-        run = [word]
-        if word.kind in kinds - {"_AND"}:
-            run = _leading(words[at:], kinds)
-            word = _phrase("PERSON" if after_by else "NAME", run, text)
-        elif word.kind == "SIGNED" and at + 1 < len(words) and words[at + 1].kind == "SV":
-            run.append(words[at + 1])
-            word = word._replace(kind="SV_BONUS")
-        yield word
-        at += len(run)
-        depth += (word.kind == "_OPEN") - (word.kind == "_CLOSE")
-        after_by = word.kind in ("_BY", "_AND")
-        if word.kind in ("SIGNED", "SV_BONUS") and not depth:
-            run = list(takewhile(lambda word: word.kind not in ENDS_A_REASON, words[at:]))
-            at += len(run)
-            yield from _reason(run, text, vocabulary)
-
-
-def _leading(words: list[Word], kinds: Collection[str]) -> list[Word]:
-    return list(takewhile(lambda word: word.kind in kinds, words))
-
-
-def _classified(text: str, vocabulary: Vocabulary) -> Iterator[Word]:
-    words = [Word(match.lastgroup or "", match[0], *match.span()) for match in WORD.finditer(text)]
-    at = 0
-    previous = ""
-    while at < len(words):
-        word = words[at]
-        known = vocabulary.awkward_people if previous in ("_BY", "_AND") else vocabulary.awkward_names
-        if word.kind != "QUOTED" and (size := _longest(words[at : at + MOST_WORDS_IN_A_NAME], text, known)):
-            end = words[at + size - 1].end
-            word = Word("QUOTED", text[word.start : end], word.start, end)
-        elif vocabulary.difficulties and (size := _longest(words[at : at + 2], text, DIFFICULTY_BY_KEY)):
-            end = words[at + size - 1].end
-            word = Word("DIFFICULTY", DIFFICULTY_BY_KEY[identity(text[word.start : end])], word.start, end)
+def words_of(text: str, vocabulary: Vocabulary) -> list[Word]:
+    """The words of `plain` text, each with its kind. A known name that needs quotation marks is one quoted word."""
+    keywords = D20_KEYWORDS if vocabulary.difficulties else KEYWORDS
+    pieces = _pieces(text)
+    words: list[Word] = []
+    at, previous, among_people = 0, "", False
+    while at < len(pieces):
+        word = pieces[at]
+        known = vocabulary.awkward_people if among_people else vocabulary.awkward_names
+        if known and (size := _known_size(pieces, at, known, previous)):
+            word.kind, word.end = "quoted", pieces[at + size - 1].end
         else:
-            size = 1
-            word = word._replace(kind=KEYWORDS.get(word.text.lower(), word.kind))
-        yield word
+            word.kind, size = _kind(pieces, at, keywords)
+            word.end = pieces[at + size - 1].end
+        if size > 1:
+            word.text = text[word.start : word.end]
+        if word.kind != "at":
+            words.append(word)
         at += size
         previous = word.kind
+        among_people = previous == "by" or (among_people and (previous == "and" or previous in IN_A_PERSON))
+    return words
 
 
-def _longest(words: list[Word], text: str, known: Collection[str]) -> int:
-    """How many of these words, from the first, spell something known."""
-    sizes = range(len(words), 0, -1) if known else ()
-    return next((size for size in sizes if identity(text[words[0].start : words[size - 1].end]) in known), 0)
+def _pieces(text: str) -> list[Word]:
+    return [
+        Word(match.lastgroup, text[match.start() : match.end()], *match.span())
+        for match in WORD.finditer(_outline(text))
+        if match.lastgroup
+    ]
 
 
-def _phrase(kind: str, run: list[Word], text: str) -> Word:
-    start, end = run[0].start, run[-1].end
-    phrase = text[start:end]
-    if any(word.kind == "QUOTED" for word in run):
-        phrase = Quoted(" ".join(phrase.replace('"', "").split()))
-    if not fold(phrase):
-        raise Misworded("A name or reason cannot be empty.", text, start)
-    return Word(kind, phrase, start, end)
+def _outline(text: str) -> str:
+    """The text with an `a` for each letter, accent and joiner beyond ASCII."""
+    if text.isascii():
+        return text
+    return "".join("a" if unicodedata.category(each)[0] in "LM" or each in "\u200c\u200d" else each for each in text)
 
 
-def _reason(run: list[Word], text: str, vocabulary: Vocabulary) -> Iterator[Word]:
-    while run and run[-1].kind == "_COMMA":
-        run.pop()
-    while run and run[0].kind == "_COMMA":
-        run.pop(0)
-    for at, word in enumerate(run):
-        if word.text == '"':
-            raise Misworded("This quotation mark is never closed.", text, word.start)
-        if word.kind == "_OPEN" and _is_secondary(run[at + 1 :], text, vocabulary):
-            # Taken as part of the reason, it would be dropped from the test without a word.
-            raise Misworded("Parentheses go before the modifiers. If this is a reason, quote it.", text, word.start)
-    if run:
-        reason = _phrase("REASON", run, text)
-        yield reason._replace(text=Quoted(reason.text)) if run[0].kind == "SV" else reason
+def _kind(pieces: Sequence[Word], at: int, keywords: Mapping[str, str]) -> tuple[str, int]:
+    """What the piece is, and how many pieces it takes."""
+    piece = pieces[at]
+    key = piece.text.lower()
+    if piece.kind == "word" and at + 1 < len(pieces):
+        after = pieces[at + 1]
+        if key in FIRST_OF_TWO and (kind := keywords.get(key + after.text.lower())):
+            return kind, 2
+        if key == "x" and after.kind in ("number", "signed"):
+            return "times", 1
+        if key == "at" and after.kind == "signed":
+            return "at", 1
+    return keywords.get(key, piece.kind), 1
 
 
-def _is_secondary(inside: list[Word], text: str, vocabulary: Vocabulary) -> bool:
-    name = _leading(inside, IN_A_NAME)
-    if not name:
-        return False
-    marked = any(word.kind in ("SR", "WEIGHT") for word in inside[len(name) : len(name) + 3])
-    return marked or fold(text[name[0].start : name[-1].end]) in map(fold, vocabulary.names)
+def _known_size(pieces: Sequence[Word], at: int, known: Awkward, previous: str) -> int:
+    """How many pieces, from this one, spell the longest known name."""
+    fits = known.get(identity(pieces[at].text))
+    if not fits:
+        return 0
+    key, size, longest = "", 0, max(map(len, fits))
+    for count, piece in enumerate(pieces[at : at + longest], 1):
+        key += identity(piece.text)
+        size = count if key in fits else size
+    # A skill that is called "7" or "SV" must not take the number or the keyword from every other test.
+    return size if previous in BEFORE_A_NAME or (size > 1 and pieces[at].kind == "word") else 0
+
+
+@lru_cache(maxsize=64)
+def _awkward_names(names: tuple[str, ...], difficulties: bool) -> Awkward:
+    return _by_first_word(name for name in names if isinstance(spell(name, difficulties), Quoted))
+
+
+def _by_first_word(names: Iterable[str]) -> Awkward:
+    awkward: dict[str, set[str]] = {}
+    for name in names:
+        if keys := [identity(piece.text) for piece in _pieces(plain(name))]:
+            awkward.setdefault(keys[0], set()).add("".join(keys))
+    return awkward
+
+
+@lru_cache(maxsize=1 << 13)
+def _spelt(name: str, kinds: frozenset[str], difficulties: bool) -> str:
+    text = plain(name)
+    words = words_of(text, Vocabulary(difficulties=difficulties))
+    found = [word.kind for word in words]
+    reads_back = (
+        set(found) - {"number"}
+        and kinds.issuperset(found)
+        and "quoted" not in found
+        and not {found[0], found[-1]} & {"and", "joint"}
+        and words[-1].text.lower() not in LOOSE_ENDS
+    )
+    return name if reads_back else Quoted(text.replace('"', "'"))
