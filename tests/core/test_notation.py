@@ -124,7 +124,7 @@ def test_a_test_is_the_tested_thing_its_secondaries_and_then_its_modifiers():
         ("Fishing (Dexterity) SV at −2 SV", "Fishing SV (Dexterity) -2 SV"),
         ("Cookery SV test by Nib at +10 pot at -5", "Cookery SV by Nib +10 pot -5"),
         ("Man at Arms 55 vs Test of Will 40", "Man at Arms 55 vs Test of Will 40"),
-        ("acid test test -10 acid test", '"acid test" -10 acid test'),
+        ("acid test test -10 hard test", '"acid test" -10 hard test'),
         ("Survival SV 40 by Nib or Cookery 50 SV", "Survival 40 or Cookery 50 SV by Nib"),
         ("Lockcraft-40ml complexity", "Lockcraft -40 ML complexity"),
         ("Will*3 vs Will x3", "Will × 3 vs Will × 3"),

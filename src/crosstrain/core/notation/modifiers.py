@@ -14,7 +14,7 @@ UNITS: dict[str, Unit] = {"SV": "SV", "ML": "ML"}
 
 NO_REASON = r"""(?ix)
       [^\w("]* (d\ ?)? \d++ (?!(st|nd|rd|th)\b)  # More of the amount: ",5" or "d6", but not "2nd".
-    | [*/÷^]
+    | [*/÷^%]
     | [ -!\#-@\[-`{-~]+ $                        # Digits and punctuation alone.
 """
 LIKE_A_DIGIT = "OoIl"

@@ -40,7 +40,7 @@ D20_KEYWORDS = KEYWORDS | dict.fromkeys(DIFFICULTY_BY_KEY, "difficulty")
 FIRST_OF_TWO = frozenset({"success", "secondary", *(name.split()[0].lower() for name in DIFFICULTIES if " " in name)})
 
 # A name that ends in one of these would lose it, or run on into what follows.
-LOOSE_ENDS = frozenset({"test", "at", "x", "very", "extremely"})
+LOOSE_ENDS = frozenset({"test", "at", "x", "very", "extremely", "\u30fc"})
 
 IN_A_NAME = frozenset({"word", "quoted", "and", "joint"})
 IN_A_PERSON = frozenset({"word", "quoted", "number", "joint"})
