@@ -121,7 +121,8 @@ def test_another_note_is_passed_over_even_if_broken(content):
 
 def test_an_actor_gives_its_scores_and_mls():
     (osk,) = characters("Osk.json", example("Osk.json"))
-    assert (osk.name, osk.scores, osk.mls) == ("Osk Brännare", {"Strength": 15, "Voice": 9}, {"Timbercraft": 66})
+    assert (osk.name, osk.scores) == ("Osk Brännare", {"Strength": 15, "Voice": 9})
+    assert osk.mls == {"Timbercraft": 66, "Treelore": 52, "Wake the Sap": 52}
 
 
 def test_a_translated_attribute_is_known_by_its_code():

@@ -9,7 +9,7 @@ import pytest
 
 from crosstrain import CrosstrainError
 from crosstrain.files.source import Source
-from crosstrain.files.toml import written_character
+from crosstrain.files.toml import written_character, zipped
 from crosstrain.game import read_house
 from tests.files.reading import characters, example, repacked, workbook
 
@@ -72,6 +72,13 @@ def test_a_damaged_workbook_is_read_or_refused():
         read_and_export("a.xlsx", book[:at] + chance.randbytes(2) + book[at + 2 :])
         old = chance.choice([b"62", b"Mara", b"Law", b"B2", b'"n"', b'r="2"', b"Party"])
         read_and_export("a.xlsx", repacked(book, old, chance.choice(ODDITIES).encode()))
+
+
+def test_a_damaged_zip_is_read_or_refused():
+    chance, packed = random.Random(1), zipped(characters("a.toml", example("Ketil.toml")))
+    for _ in range(ROUNDS):
+        at = chance.randrange(len(packed))
+        read_and_export("a.zip", packed[:at] + chance.randbytes(2) + packed[at + 2 :])
 
 
 def test_damaged_house_rules_are_read_or_refused():

@@ -28,6 +28,7 @@ PAST = {
     "a TOML key": ("a.toml", lambda: SHEET + '"a" . ' * 20 + "a = 1", "20 dotted parts"),
     "TOML nesting": ("a.toml", lambda: SHEET + "a = " + "[\n" * 10_000, "nested too deeply"),
     "JSON nesting": ("a.json", lambda: '{"items": ' + "[" * 100_000, "nested too deeply"),
+    "JSON values": ("a.json", lambda: '{"items": [' + "[]," * 250_000 + "[]]}", "500,000 commas"),
     "YAML nesting": ("a.md", lambda: note("a: " + "[" * 100_000), "nest"),
     "front matter": ("a.md", lambda: note("#" * 500_000), "500 kB"),
     "merged keys": ("a.md", lambda: note(f"a: &a {WIDE}\nb:\n" + "- <<: *a\n" * 100), "100,000 keys"),

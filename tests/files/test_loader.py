@@ -1,10 +1,13 @@
+import io
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import crosstrain
 from crosstrain.files.loader import Loader
-from tests.files.reading import EXAMPLES, RULESETS
+from crosstrain.files.toml import zipped
+from tests.files.reading import EXAMPLES, RULESETS, characters, loaded, refusal, workbook
 
 
 def write(folder, files):
@@ -53,3 +56,46 @@ def test_namesakes_are_told_apart(tmp_path, second, names):
     assert [party[name].mls["Law"] for name in names] == [40, 50]
     with pytest.raises(crosstrain.Ambiguous):
         party["Ann"]
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".md", ".json", ".csv", ".xlsx"])
+def test_an_empty_file_is_passed_over_in_a_folder(suffix):
+    assert loaded(f"a{suffix}", b"", asked=False).skipped[0].reason == "The file is empty."
+
+
+def test_many_other_files_give_a_count(tmp_path):
+    loader = Loader(RULESETS)
+    loader.add(write(tmp_path, {f"{number}.md": "# Lore" for number in range(30)} | {"old.ods": ""}))
+    assert [Path(each.file).name for each in loader.skipped] == ["old.ods", "30 other files"]
+
+
+def archive(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as made:
+        for name, content in files.items():
+            made.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_a_zip_of_every_sheet_imports_again():
+    party = list(crosstrain.load(EXAMPLES, "demo").values())
+    assert characters("sheets.zip", zipped(party)) == party
+
+
+def test_a_zip_is_read_as_a_folder_but_nothing_packed_is_opened_within_it():
+    files = {"a/": "", "a/ann.csv": "Name,Law\nAnn,40", "__MACOSX/._ann.csv": "\0", "in.zip": archive({})}
+    loader = loaded("all.zip", archive(files | {"b.xlsx": workbook(Party=[["Name", "Law"], ["Bea", 40]])}))
+    assert list(loader.party()) == ["Ann"]
+    assert [each.file for each in loader.skipped] == ["all.zip/in.zip", "all.zip/b.xlsx"]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (lambda: archive({"a.csv": " " * 10_000_000, "b.csv": " " * 10_000_001}), "unpacked zip file is limited"),
+        (lambda: archive({f"{number}": "" for number in range(10_001)}), "10,000 files"),
+        (lambda: archive({"a.csv": "Name,Law\nAnn,40"})[:-30], "cannot be read as a zip file"),
+    ],
+)
+def test_a_zip_that_is_damaged_or_past_a_limit_is_refused(content, words):
+    assert words in refusal("all.zip", content())

@@ -1,6 +1,6 @@
 import pytest
 
-from crosstrain import Malformed
+from crosstrain import Ambiguous, Malformed
 from tests.files.reading import characters, example, loaded, mls, refusal, remarks
 
 CLEAN = "Name,Fletching,Law\nMara,62,\nSøren,-,40\n"
@@ -28,6 +28,17 @@ SAME = {
     "a total row": CLEAN + "Total,62,40\n",
     "a footnote": CLEAN + "\nLast changed in spring\n",
     "a Markdown fence": f"```csv\n{CLEAN}```\n",
+    "a formula's rounding": CLEAN.replace("62", "61.99999999999999").replace("40", "40.00000000000001"),
+    "headings over the header": ",Attributes,Skills\n" + CLEAN,
+    "a block for each": "Name,Fletching\nMara,62\nName,Law\nSøren,40\n",
+    "a block of more ratings": "Name,Fletching\nMara,62\nSøren,\n\nName,Law\nSøren,40\n",
+    "blocks that run both ways": "Skill,Mara\nFletching,62\n\nName,Law\nSøren,40\n",
+    "a list of gear below": CLEAN + "\nName,Price\nRope,4\n",
+    "across, in blocks": "Skill,Mara\nFletching,62\nSkill,Søren\nLaw,40\n",
+    "across, with an empty corner": "Skill,Mara\nFletching,62\n\n,Søren\nLaw,40\n",
+    "across, with full names": "Skill,Mara,Søren\nName,Mara Tull,Søren Vik\nFletching,62,\nLaw,,40\n",
+    "across, with a subheading": "Skill,Mara,Søren\nFletching,62,\nSkills,ML,ML\nLaw,,40\n",
+    "one under another": "Name,Mara\nSkill,ML\nFletching,62\n\nName,Søren\nSkill,ML\nLaw,40\n",
     "across": "Skill,Mara,Søren\nFletching,62,\nLaw,-,40\n",
     "across, with asides": "Skill,Group,Mara,Søren,Total\nPlayer,,Jo,Al,\nFletching,craft,62,,62\nLaw,lore,,40,40\n",
 }
@@ -46,6 +57,9 @@ FAULTS = {
     "a skill twice": (CLEAN.replace("Law", "fltch"), "The skill Fletching is repeated"),
     "a character twice": (CLEAN.replace("Mara", "SOREN"), "The character Søren is repeated"),
     "an open quotation": (CLEAN.replace("Mara", '"Mara'), "In row 2, a quotation mark is opened"),
+    "a rating in two blocks": (CLEAN + "Name,Law\nSøren,41\n", "Row 5, Law for Søren: It is given higher up"),
+    "neither yes nor no": ("Name,Law,NPC\nMara,40,maybe\n", "NPC takes yes or no"),
+    "Fate twice": ("Name,Law,Fate,Fate Points\nMara,40,1,2\n", "Fate is repeated"),
     "only a header": ("Name,Fletching\n", "no character"),
     "ML beside a character": ("Skill,ML,Index\nLaw,40,4\n", '"ML" must be the only column'),
 }
@@ -85,6 +99,8 @@ def test_a_lone_ml_column_is_named_after_the_file():
         (SAME["across, with asides"], '"Group" has no whole number'),
         (SAME["a total row"], '"Total" is no character or skill'),
         (SAME["a footnote"], "stands alone in row 5"),
+        (SAME["a list of gear below"], "The table from row 5"),
+        ("Name,EYE,Law,HRG\nMara,12,40,9\n", "EYE and HRG are new skills"),
         (CLEAN + "Ann,,\n", "Ann has no attributes or skills"),
         (CLEAN.replace("Fletching", "Fletchnig"), "Was Fletching meant?"),
     ],
@@ -106,3 +122,16 @@ def test_prose_is_passed_over_whatever_its_quotation_marks():
 def test_a_file_with_no_header_says_which_headings_it_needs():
     with pytest.raises(Malformed, match='"Name" or "Character"'):
         loaded("party.csv", "Mara,62\n")
+
+
+def test_fate_move_npc_and_fatigue_are_never_skills():
+    header = "Name,Law,Fate Points,Fate (pilt),MOVE,NPC,Weariness,weakness"
+    mara, guard = characters("a.csv", f"{header}\nMara,40,2,unlimited,45,no,10,0\nGuard,30,,,,x,,\n")
+    assert (mara.mls, mara.fate) == ({"Law": 40}, {"general": 2, "Piloting": "unlimited"})
+    assert (mara.move, mara.npc, mara.fatigue) == (45, False, {"weariness": 10})
+    assert (guard.move, guard.npc, guard.fate) == (50, True, {})
+
+
+def test_a_heading_of_fatigue_must_say_which_kind():
+    with pytest.raises(Ambiguous, match="windedness, weariness or weakness"):
+        loaded("a.csv", "Name,Law,Fatigue\nMara,40,10\n")

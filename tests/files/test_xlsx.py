@@ -2,6 +2,8 @@ import io
 import tracemalloc
 import zipfile
 
+import openpyxl
+
 from tests.files.reading import mls, refusal, remarks, repacked, workbook
 
 ROWS = [["Name", "Fletching"], ["Mara", 62]]
@@ -83,3 +85,28 @@ def test_a_million_and_one_cells_are_refused():
 def test_a_row_far_past_the_last_is_refused(monkeypatch):
     monkeypatch.setattr("crosstrain.files.xlsx.MOST_ROWS", 1000)
     assert "1,000 rows" in refusal("a.xlsx", with_rows(b'<row r="2000000000"><c><v>1</v></c></row>'))
+
+
+def hiding(book, *, sheet=None, row=None, column=None):
+    opened, saved = openpyxl.load_workbook(io.BytesIO(book)), io.BytesIO()
+    if sheet:
+        opened[sheet].sheet_state = "veryHidden"
+    if row:
+        opened["Party"].row_dimensions[row].hidden = True
+    if column:
+        opened["Party"].column_dimensions[column].hidden = True
+    opened.save(saved)
+    return saved.getvalue()
+
+
+def test_hidden_sheets_and_rows_are_left_out_and_reported():
+    book = hiding(workbook(Party=[*ROWS, ["Spy", 70]], Foes=[ROWS[0], ["Orc", "=1+1"]]), sheet="Foes", row=3)
+    assert mls("a.xlsx", book) == MARA
+    told = remarks("a.xlsx", book)
+    assert "row 3" in told and '"Foes" is hidden' in told and "Spy" not in told
+
+
+def test_a_hidden_column_is_left_out_only_if_it_is_a_character():
+    across = hiding(workbook(Party=[["Skill", "Spy", "Mara"], ["Fletching", 70, 62]]), column="B")
+    assert mls("a.xlsx", across) == mls("a.xlsx", hiding(BOOK, column="B")) == MARA
+    assert "Column 2 is hidden" in remarks("a.xlsx", across)

@@ -1,25 +1,39 @@
-"""Development: a flagged skill gets one roll to rise."""
+"""Growth between tests: development rolls for flagged skills, Mastery Boosts, and awards of Fate."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.answer import as_json
-from crosstrain.core.dice import Faces
-from crosstrain.core.errors import Malformed, Refused
+from crosstrain.core.dice import Faces, read_face
+from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
-from crosstrain.core.names import only
-from crosstrain.core.request import Hint
+from crosstrain.core.names import only, pick, suggestion
+from crosstrain.core.notation import plain
+from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import counted, listed
-from crosstrain.mastery.character import GENERAL_FATE, Character
+from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
 from crosstrain.mastery.fate import with_fate
 from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.skills import find_name, own_rating, skill_base, specialities
+from crosstrain.mastery.rulebook import Rulebook, base_of
+from crosstrain.mastery.skills import (
+    CAP_MULTIPLE,
+    cap,
+    find_name,
+    name_to_write,
+    needed_base,
+    refuse_follower,
+    skill_base,
+    specialities,
+    tied_skill,
+    trained_rating,
+)
 
-CAP_MULTIPLE = 7
+BOOST_FROM_ML = {100: 3, 80: 4, 70: 5, 60: 6, 50: 7, 45: 8, 40: 9, 0: 10}
+MOST_BOOSTS = 100
 
 
 class Development(Struct, frozen=True):
@@ -36,43 +50,55 @@ class Development(Struct, frozen=True):
 
 
 def is_capped(character: Character, skill: str, rulebook: Rulebook) -> bool:
-    base = skill_base(character, skill, rulebook)
-    return base is not None and own_rating(character, skill, rulebook).ml >= base * CAP_MULTIPLE
+    return trained_rating(character, skill, rulebook).ml >= (cap(character, skill, rulebook) or LARGEST_NUMBER)
 
 
 def flaggable(character: Character, typed: str, rulebook: Rulebook) -> str:
     """The skill that `typed` names, if it may be flagged."""
     skill = str(find_name(typed, character.mls, rulebook))
     skill = only(skill, specialities(character, skill) or [skill])
-    ml = own_rating(character, skill, rulebook).ml
+    ml = trained_rating(character, skill, rulebook).ml
     if skill in ATTRIBUTES:
         raise Refused(f"{skill} is an attribute, and only skills develop.")
     if not ml:
-        raise Refused(
-            f"{character.name} has no mastery of {skill} to develop.", hint=Hint("Open it", ("set", f"{skill} ML"))
-        )
+        hint = Hint("Open it", ("set", f"{skill} SB×1"))
+        raise Refused(f"{character.name} has no mastery of {skill} to develop.", hint=hint)
+    refuse_follower(character, skill)
     if skill in character.flagged:
         raise Refused(f"{character.name}'s {skill} is flagged already, and gets one roll.")
     if is_capped(character, skill, rulebook):
-        base = skill_base(character, skill, rulebook) or 0
-        raise Refused(
-            f"{character.name}'s {skill} is {ml}, and training stops at Skill Base {base} × {CAP_MULTIPLE}"
-            f" = {base * CAP_MULTIPLE}."
-        )
+        raise Refused(f"{character.name}'s {skill} is {ml}, and training stops at {_cap(character, skill, rulebook)}.")
     return skill
+
+
+def _cap(character: Character, skill: str, rulebook: Rulebook) -> str:
+    base = skill_base(character, skill, rulebook)
+    return f"Skill Base {base} × {CAP_MULTIPLE} = {base * CAP_MULTIPLE}" if base else f"{LARGEST_NUMBER:,}"
 
 
 def developed(character: Character, faces: Faces, rulebook: Rulebook) -> tuple[Character, list[Development]]:
     """Rolls for each flagged skill, in alphabetical order, and clears the flags."""
     results = []
     for skill in sorted(character.flagged):
-        ml = own_rating(character, skill, rulebook).ml
+        ml = trained_rating(character, skill, rulebook).ml
         base = skill_base(character, skill, rulebook) or 0
-        roll = faces(f"{character.name} develops {skill}", 100)
-        gained = roll + base > ml and not is_capped(character, skill, rulebook)
+        roll = faces(_role(character.name, skill), 100)
+        can_rise = ml > 0 and skill not in (*ATTRIBUTES, *character.follows)
+        gained = can_rise and roll + base > ml and not is_capped(character, skill, rulebook)
         results.append(Development(character.name, skill, roll, base, gained, ml + gained))
-    gains = {result.skill: result.ml for result in results if result.gained}
-    return replace(character, flagged=frozenset(), mls=character.mls | gains), results
+        character = character.with_ml(skill, ml + 1) if gained else character
+    return replace(character, flagged=frozenset()), results
+
+
+def _role(who: str, skill: str) -> str:
+    return f"{who} develops {skill}"
+
+
+def boosted(character: Character, skill: str, rulebook: Rulebook) -> int:
+    """The ML after one Mastery Boost, which opens a missing skill at its Skill Base."""
+    if ml := trained_rating(character, skill, rulebook).ml:
+        return ml + next(boost for lowest, boost in BOOST_FROM_ML.items() if ml >= lowest)
+    return needed_base(character, skill, rulebook)
 
 
 class Flag(SheetMove, frozen=True):
@@ -98,8 +124,16 @@ class Flag(SheetMove, frozen=True):
         )
 
 
+class Face(Struct, frozen=True, forbid_unknown_fields=True):
+    """A real d100, rolled for one flagged skill. `who` is needed only if several have flagged it."""
+
+    skill: str
+    face: str
+    who: str | None = None
+
+
 class Develop(SheetMove, frozen=True):
-    """Rolls for every flagged skill."""
+    """Rolls for every flagged skill. Those without a face of their own take the other dice, in order."""
 
     rules: ClassVar = "mastery"
     kind: ClassVar = "develop"
@@ -107,8 +141,10 @@ class Develop(SheetMove, frozen=True):
     for_everyone: ClassVar = True
     wraps_up: ClassVar = True
 
+    faces: tuple[Face, ...] = ()
+
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
-        throw = at.dice.throw()
+        throw = at.dice.throw(fixed=self._by_role(at))
         rolled = [developed(each, throw, at.rulebook) for each in at.characters if each.flagged]
         data = {"results": [as_json(result) for _, results in rolled for result in results]}
         if not rolled:
@@ -116,32 +152,82 @@ class Develop(SheetMove, frozen=True):
         edits = [Edit(after, "; ".join(map(str, results)), _told(results)) for after, results in rolled]
         return Outcome(edits, data=data)
 
+    def _by_role(self, at: Situation[Character, Rulebook]) -> dict[str, int]:
+        faces = {}
+        for given in self.faces:
+            name = given.who and at.scene.party.full_name(given.who)
+            sheets = [each for each in at.characters if not name or each.name == name]
+            skill = pick(given.skill, sorted({skill for each in sheets for skill in each.flagged}), "flagged skill")
+            first, *others = (each.name for each in sheets if skill in each.flagged)
+            if others:
+                raise Ambiguous(f"{listed([first, *others])} have each flagged {skill}.", hint=NAME_SOMEONE)
+            if _role(first, skill) in faces:
+                raise Malformed(f"{first}'s {skill} is given two dice, and gets one roll.")
+            faces[_role(first, skill)] = read_face("".join(plain(given.face).split()), 100)
+        return faces
 
-def _told(results: list[Development]) -> str:
+
+def _told(results: Sequence[Development]) -> str:
     risen = [result.skill for result in results if result.gained]
     return f"{results[0].who} improves {listed(risen) or 'no skill'}"
 
 
 class Award(SheetMove, frozen=True):
-    """A negative amount takes back. `skill` ties the Fate Points."""
+    """Fate Points, which `skill` ties and a negative amount takes back, and a Mastery Boost for each of `boost`."""
 
     rules: ClassVar = "mastery"
     kind: ClassVar = "award"
-    what: ClassVar = "An award of Fate"
+    what: ClassVar = "An award of Fate or a Mastery Boost"
     wraps_up: ClassVar = True
 
     fate: int = 0
     skill: str | None = None
+    boost: tuple[str, ...] = ()
 
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
-        if not self.fate:
-            raise Malformed("Say how many Fate Points to award.")
-        if abs(self.fate) > LARGEST_NUMBER:
-            raise Malformed(f"An award of Fate is limited to {LARGEST_NUMBER:,}.")
+        if not self.fate and not self.boost:
+            raise Malformed("Say what to award: Fate Points, or a Mastery Boost in a skill.")
+        if self.skill and not self.fate:
+            raise Malformed(f"Say how many Fate Points to tie to {self.skill}.")
+        if len(self.boost) > MOST_BOOSTS:
+            raise Malformed(f"One award is limited to {MOST_BOOSTS} Mastery Boosts.")
         return Outcome([self._awarded(character, at.rulebook) for character in at.characters])
 
     def _awarded(self, character: Character, rulebook: Rulebook) -> Edit:
-        source = str(find_name(self.skill, character.mls, rulebook)) if self.skill else GENERAL_FATE
-        after = with_fate(character, source, self.fate)
-        told = f"{after.name} gets {self.fate:+d} Fate ({source})"
-        return Edit(after, f"{told}, now {after.fate.get(source, 0)}", told)
+        gifts = []
+        for typed in self.boost:
+            character, gift = _give_boost(character, typed, rulebook)
+            gifts.append(gift)
+        if self.fate:
+            source = tied_skill(self.skill, character, rulebook) if self.skill else GENERAL_FATE
+            character, gift = _give_fate(character, source, self.fate)
+            gifts.append(gift)
+        words = "; ".join(f"{what}, {result}" for what, result in gifts)
+        told = "; ".join(what for what, _ in gifts)
+        return Edit(character, f"{character.name} gets {words}", f"{character.name} gets {told}")
+
+
+Gift = tuple[str, str]  # What was given, and how the sheet then stands.
+
+
+def _give_boost(character: Character, typed: str, rulebook: Rulebook) -> tuple[Character, Gift]:
+    skill = name_to_write(typed, character, rulebook)
+    if skill in ATTRIBUTES or is_particular(skill):
+        raise Refused(f"{skill} is no skill, and only skills take a Mastery Boost.")
+    if skill not in character.mls and base_of(skill) not in rulebook.skills:
+        raise Unknown(f'There is no skill "{skill}". {suggestion(skill, [*character.mls, *rulebook.skills])}')
+    refuse_follower(character, skill)
+    before, ml = trained_rating(character, skill, rulebook).ml, boosted(character, skill, rulebook)
+    if ml > LARGEST_NUMBER:
+        raise Malformed(f"An ML is limited to {LARGEST_NUMBER:,}, and {skill} would pass that.")
+    result = f"now {ml} (was {before})" if before else f"which opens at {ml}"
+    if ml > (cap(character, skill, rulebook) or ml):
+        result += f", past the cap on training of {_cap(character, skill, rulebook)}"
+    return character.with_ml(skill, ml), (f"a Mastery Boost in {skill}", result)
+
+
+def _give_fate(character: Character, source: str, amount: int) -> tuple[Character, Gift]:
+    after = with_fate(character, source, amount)
+    if (points := after.fate.get(source, 0)) != UNLIMITED and points > LARGEST_NUMBER:
+        raise Malformed(f"Fate Points are limited to {LARGEST_NUMBER:,}, and this would pass that.")
+    return after, (f"{amount:+d} Fate ({source})", f"now {points}")

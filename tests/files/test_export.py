@@ -64,3 +64,10 @@ def test_replacing_a_link_leaves_its_target_alone(tmp_path):
     save([Character(name="Ann")], tmp_path, replace=True)
     assert target.read_text() == "mine"
     assert list(crosstrain.load(tmp_path / "Ann.toml")) == ["Ann"]
+
+
+def test_a_file_that_cannot_take_its_place_leaves_no_draft_behind(tmp_path):
+    (tmp_path / "Ann.toml").mkdir()
+    with pytest.raises(crosstrain.Malformed):
+        save([Character(name="Ann"), Character(name="Bea")], tmp_path, replace=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["Ann.toml"]
