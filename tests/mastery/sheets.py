@@ -2,6 +2,7 @@
 
 from crosstrain import Party, mastery
 from crosstrain.core.dice import Dice
+from crosstrain.core.move import Situation
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Scene
 from crosstrain.game import Game, RuleSets
@@ -37,3 +38,7 @@ def roll(text, dice, *party, choices=None, **options):
 
 def noted(value, words):
     return any(words in note for note in value.notes)
+
+
+def play(move, *party, dice=(), **situation):
+    return move.play(Situation(RULEBOOK, Scene(Party.of(party)), party, Dice(dice, seed=0), **situation))

@@ -1,8 +1,8 @@
 import pytest
 
-from crosstrain import Refused
-from crosstrain.mastery.development import developed, flaggable
-from tests.mastery.sheets import RULEBOOK, sheet
+from crosstrain import Ambiguous, Malformed, Refused, Unknown
+from crosstrain.mastery.development import Award, Develop, Face, developed, flaggable
+from tests.mastery.sheets import RULEBOOK, play, sheet
 
 
 def lawyer(ml, **more):
@@ -38,3 +38,71 @@ def test_a_skill_can_be_flagged_only_below_seven_times_its_skill_base():
 def test_only_a_mastered_skill_is_flagged_and_only_once(typed, why):
     with pytest.raises(Refused, match=why):
         flaggable(lawyer(50, flagged=frozenset({"Law"})), typed, RULEBOOK)
+
+
+def test_a_boon_neither_hinders_development_nor_is_written_into_the_ml():
+    assert after(lawyer(60, boons={"Law": 15}, flagged=frozenset({"Law"})), 51).mls["Law"] == 61
+
+
+FLAGGED = sheet(Alchemy=40, Law=40, Trance=40, flagged=frozenset({"Alchemy", "Law", "Trance"}))
+OTHER = sheet("Odo", Law=40, flagged=frozenset({"Law"}))
+
+
+def test_a_die_given_by_skill_goes_to_that_skill_and_the_rest_go_in_order():
+    outcome = play(Develop((Face("law", "00", "Mara"),)), FLAGGED, OTHER, dice=[11, 22, 33])
+    assert [each["roll"] for each in outcome.data["results"]] == [11, 100, 22, 33]
+
+
+@pytest.mark.parametrize(
+    ("faces", "error"),
+    [
+        ([Face("Law", "50")], Ambiguous),
+        ([Face("Guile", "50")], Unknown),
+        ([Face("Trance", "50", "Odo")], Unknown),
+        ([Face("Trance", "101")], Malformed),
+        ([Face("Trance", "5"), Face("trance", "6")], Malformed),
+    ],
+)
+def test_a_die_that_fits_no_one_roll_is_an_error(faces, error):
+    with pytest.raises(error):
+        play(Develop(tuple(faces)), FLAGGED, OTHER)
+
+
+def boosted(who, *skills):
+    return play(Award(boost=skills), who).edits[0]
+
+
+@pytest.mark.parametrize(
+    ("lowest", "highest", "boost"),
+    [(1, 39, 10), (40, 44, 9), (45, 49, 8), (50, 59, 7), (60, 69, 6), (70, 79, 5), (80, 99, 4), (100, 200, 3)],
+)
+def test_a_mastery_boost_shrinks_as_the_ml_grows(lowest, highest, boost):
+    assert [boosted(lawyer(ml), "Law").character.mls["Law"] - ml for ml in (lowest, highest)] == [boost, boost]
+
+
+def test_boosts_count_in_turn_and_the_first_opens_a_missing_skill_at_its_skill_base():
+    assert boosted(lawyer(38), "Law", "Law", "Heraldry", "Heraldry").character.mls == {"Law": 56, "Heraldry": 20}
+    assert boosted(lawyer(38), "Initiative").character.mls["Initiative"] == 40
+
+
+def test_a_boost_past_the_cap_says_so_and_players_are_told_no_figure():
+    edit = boosted(lawyer(69), "Law")
+    assert "now 75" in edit.words and "= 70" in edit.words
+    assert edit.told == "Mara gets a Mastery Boost in Law"
+
+
+@pytest.mark.parametrize(
+    ("award", "error"),
+    [
+        (Award(), Malformed),
+        (Award(skill="Law", boost=("Law",)), Malformed),
+        (Award(fate=10_000), Malformed),
+        (Award(fate=1, skill="Herald"), Unknown),
+        (Award(boost=("Herald",)), Unknown),
+        (Award(boost=("Will",)), Refused),
+        (Award(boost=("Fletching",)), Refused),
+    ],
+)
+def test_an_award_that_cannot_be_given_is_an_error(award, error):
+    with pytest.raises(error):
+        play(award, lawyer(50))

@@ -13,7 +13,7 @@ from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.move import Move, Offer, RollSituation
-from crosstrain.core.names import pick, proper, same
+from crosstrain.core.names import pick, same
 from crosstrain.core.notation import Test, Vocabulary
 from crosstrain.core.request import Request
 from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
@@ -83,10 +83,10 @@ class Mastery(RuleSet):
 
     @classmethod
     def moves(cls) -> Sequence[type[Move]]:
-        from crosstrain.mastery import development, fate, fatigue, reading
+        from crosstrain.mastery import development, edits, fate, fatigue
         from crosstrain.mastery.craft import moves as craft_moves
 
-        between_rolls = (reading.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
+        between_rolls = (edits.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
         return (fate.Fate, craft_moves.Split, *between_rolls)
 
     def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
@@ -143,10 +143,9 @@ class Mastery(RuleSet):
         return being.read_actor(text, self.rulebook)
 
     def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:
-        from crosstrain.mastery import reading
+        from crosstrain.mastery import edits
 
-        character, written = reading.corrected(Character(name=proper(name), npc=npc), text, self.rulebook)
-        return character, [f"{', '.join(written)}."]
+        return edits.from_paper(name, text, npc, self.rulebook)
 
     def sheet(self, character: core.Character) -> Answer:
         return sheet.sheet(playing(Character, character), self.rulebook)

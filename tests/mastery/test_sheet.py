@@ -1,9 +1,8 @@
 import pytest
 
 from crosstrain import Malformed
-from crosstrain.mastery.reading import corrected
 from crosstrain.mastery.sheet import from_document
-from tests.mastery.sheets import RULEBOOK, RULES, sheet
+from tests.mastery.sheets import RULEBOOK, RULES, noted, sheet
 
 
 def test_names_are_filed_as_the_catalogue_spells_them():
@@ -28,16 +27,30 @@ def test_a_likely_slip_is_kept_and_pointed_out():
     assert "Was Fletching meant?" in remark
 
 
-def test_a_correction_writes_each_number_and_says_what_it_was():
-    mara, changes = corrected(sheet(Law=50), "law 60; Dexterity: 14, weariness 5, personal fatigue 10", RULEBOOK)
-    assert mara == sheet(Law=60, Dexterity=14, fatigue={"weariness": 5}, personal_fatigue=10)
-    assert changes[:2] == ["Law 60 (was 50)", "Dexterity 14"]
+def test_standing_modifiers_are_filed_by_skill_or_group():
+    standing = {"aptitudes": {"Craft": 10, "script group": 5, "script": -5}, "boons": {"stlth": 5}}
+    spell = {"skills": {"Firelore": 60}, "follows": {"Spark": "firelore"}, "spells": {"Spark": 2}}
+    mara, _ = from_document({"name": "Mara"} | standing | spell, RULEBOOK)
+    assert (mara.aptitudes, mara.boons) == ({"craft group": 10, "script group": 5, "Script": -5}, {"Stealth": 5})
+    assert (mara.mls, mara.follows) == ({"Firelore": 60, "Spark": 60}, {"Spark": "Firelore"})
 
 
-@pytest.mark.parametrize("text", ["Law 50, law 60", "Dexterity 62 ML", "Law"])
-def test_a_correction_that_cannot_be_kept_is_malformed(text):
-    with pytest.raises(Malformed):
-        corrected(sheet(), text, RULEBOOK)
+@pytest.mark.parametrize(
+    "standing",
+    [{"aptitudes": {"crafts": 5}}, {"boons": {"Will": 5}}, {"spells": {"Spark": 1}}, {"follows": {"A": "A"}}],
+)
+def test_a_standing_modifier_that_would_bear_on_nothing_is_a_fault(standing):
+    with pytest.raises(Malformed, match=next(iter(standing))):
+        from_document({"name": "Mara"} | standing, RULEBOOK)
+
+
+def test_the_sheet_shows_each_skill_base_and_cap_and_the_standing_modifiers():
+    shown = RULES["mastery"].sheet(
+        sheet(Reasoning=12, Will=10, Law=46, boons={"Law": 5}, aptitudes={"lore group": -10})
+    )
+    assert shown.explanation.parts[1].grid.rows == (("Law", "51", "5", "+0", "11", "77", "Novice"),)
+    assert (shown.data["skill_bases"], shown.data["caps"], shown.data["move"]) == ({"Law": 11}, {"Law": 77}, 50)
+    assert noted(shown.explanation, "lore group -10") and noted(shown.explanation, "Law +5")
 
 
 def test_the_sheet_shows_what_each_rating_lends():
