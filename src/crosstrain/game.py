@@ -11,10 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.character import Character
-from crosstrain.core.errors import CrosstrainError, Faults, Faulty, Unknown, located
+from crosstrain.core.errors import CrosstrainError, Faults, Faulty, Malformed, Unknown, located
 from crosstrain.core.names import fold, pick, proper, same, suggestion
 from crosstrain.core.notation import Rated, Test, parse, spell_person
 from crosstrain.core.party import Party
+from crosstrain.core.plain_dice import are_plain_dice, prepare_dice
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.ruleset import RuleSet
@@ -136,6 +137,8 @@ class Game(Struct, frozen=True):
 
     def parse(self, request: Request) -> tuple[RuleSet, Test, Request]:
         """The rule set, the test with `request.who` written in as a tester, and the request in its standard form."""
+        if are_plain_dice(request.text):
+            raise Malformed("Plain dice can be rolled, and have odds, but this needs a test.")
         if request.overrule is not None:
             proper(request.overrule, "reason for overruling")
         who = self.party[request.who] if request.who else None
@@ -152,6 +155,8 @@ class Game(Struct, frozen=True):
         return ruleset, test, request
 
     def prepare(self, request: Request) -> Prepared:
+        if are_plain_dice(request.text):
+            return prepare_dice(request, self.party[request.who] if request.who else None)
         ruleset, test, request = self.parse(request)
         return ruleset.prepare(test, request, self.scene)
 
@@ -180,7 +185,7 @@ class Game(Struct, frozen=True):
             )
 
         text = request.text
-        if text and not request.track:
+        if text and not request.track and not are_plain_dice(text):
             who = self.party[request.who] if request.who else None
             sides = parse(text, self.ruleset(who).vocabulary(self.scene, who)).sides
             named = Test(tuple(replace(side.with_each_option(claimed), tested=claimed(side.tested)) for side in sides))

@@ -13,6 +13,7 @@ from crosstrain.core.dice import Dice, Throw
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed
 from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.names import identity
+from crosstrain.core.plain_dice import PlainDice, are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import percent
@@ -44,6 +45,8 @@ class Round(Struct, frozen=True):
 
     def odds(self) -> Answer:
         """The chance that all succeed, and that any does. Only their opponent's roll ties their results together."""
+        if any(isinstance(test, PlainDice) for test in self.tests.values()):
+            raise Malformed("Plain dice have the same odds for everyone, so ask for them without a round.")
         each, every, none = dict.fromkeys(self.tests, Fraction(0)), Fraction(0), Fraction(0)
         for share, chances in self._cases():
             each = {name: each[name] + share * chances[name] for name in each}
@@ -95,7 +98,10 @@ def prepare_round(game: Game, request: Request) -> Round:
 def _testers(game: Game, request: Request) -> set[str]:
     if request.each:
         return set(map(game.party.full_name, request.each))
-    *_, party = game.parse_for_anyone(request, npcs=request.everyone == "characters")
+    npcs = request.everyone == "characters"
+    if are_plain_dice(request.text) and (everyone := game.party if npcs else game.party.players()):
+        return set(everyone)
+    *_, party = game.parse_for_anyone(request, npcs)
     return {character.name for character in party}
 
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from crosstrain.core.errors import Malformed
+from crosstrain.core.notation import plain
 from crosstrain.core.wording import counted, listed
 
 # What a grader sees: given a die's role and its number of sides, its face.
@@ -14,7 +15,7 @@ Faces = Callable[[str, int], int]
 # A player's decisions, also by role: the levels from Fate, a bid, the diamonds spent on speed.
 Choices = Mapping[str, int]
 
-FACE = re.compile(r"(?P<face>[0-9]{1,3})|(?P<tens>[0-9]?0)\+(?P<units>[0-9]|10)")
+FACE = re.compile(r"(?P<face>[0-9]{1,4})|(?P<tens>[0-9]?0)\+(?P<units>[0-9]|10)")
 
 
 class Dice:
@@ -22,8 +23,8 @@ class Dice:
 
     def __init__(self, typed: str | Iterable[int | str] = (), seed: int | None = None) -> None:
         if isinstance(typed, str):
-            typed = re.findall(r"[^\s,;]+", re.sub(r"\s*\+\s*", "+", typed))
-        self.typed = deque(map(str, typed))
+            typed = re.findall(r"[^\s,;]+", re.sub(r"\s*\+\s*", "+", plain(typed)))
+        self.typed = deque(plain(str(face)) for face in typed)
         self.given = bool(self.typed) or seed is not None
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
         self._fresh = "rolled" if seed is None else "seeded"

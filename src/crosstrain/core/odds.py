@@ -59,7 +59,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     def repeated(self, times: int | None = None, reach: int | None = None) -> Self:
         """These odds over `times` tests. `reach` alone asks how many tries that total takes."""
         if times is not None:
-            return self._totalled(times, reach)
+            return self.of_total(self._series().total(times), times, reach)
         if reach is not None:
             return replace(self, goal=reach, reach=self.total.at_least(reach), tries=self._series().tries(reach))
         return self
@@ -67,8 +67,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     def _series(self) -> "Series":
         return Series(self.total, self.tiring())
 
-    def _totalled(self, times: int, reach: int | None) -> Self:
-        total = self._series().total(times)
+    def of_total(self, total: Distribution, times: int, reach: int | None) -> Self:
         return replace(
             self,
             total=total,
@@ -96,11 +95,11 @@ class Odds(Struct, frozen=True, kw_only=True):
         tests = counted(self.times, "test")
         usual = f"mean {figure(self.mean)}, and {self.middle[0]} to {self.middle[1]} four times in five"
         if self.reach is None:
-            return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=_chart(self.total))
+            return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=chart(self.total))
         return Explanation(
             headline=f"{percent(self.reach)} to reach {self._goal_in_words()} in {tests}",
             lines=(Line("", f"Total {self.counting}: {usual}"),),
-            bars=_chart(self.total),
+            bars=chart(self.total),
         )
 
     def _explain_tries(self, tries: Mapping[int, int | None]) -> Explanation:
@@ -164,7 +163,7 @@ def _by_fatigue(tiring: Tiring) -> Iterator[list[Distribution]]:
         yield list(totals.values())
 
 
-def _chart(total: Distribution) -> tuple[Bar, ...]:
+def chart(total: Distribution) -> tuple[Bar, ...]:
     """Even bands over the likely totals, the far tails folded into the first and the last."""
     low, high = total.quantile(Fraction(1, 1000)), total.quantile(Fraction(999, 1000))
     width = (high - low) // CHART_ROWS + 1

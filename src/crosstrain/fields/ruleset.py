@@ -15,6 +15,7 @@ from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.names import fold, proper, same
 from crosstrain.core.notation import Test, Vocabulary
+from crosstrain.core.plain_dice import PlainDice
 from crosstrain.core.request import Request
 from crosstrain.core.ruleset import Improvement, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
@@ -87,7 +88,7 @@ class Fields(RuleSet):
 
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:
-        return {"test 2": Prepared, "contest 2": PreparedContest}
+        return {"test 2": Prepared, "dice 2": PlainDice, "contest 2": PreparedContest}
 
     @classmethod
     def from_format_1(cls, old: Document) -> tuple[roll.Prepared, Document, Document]:

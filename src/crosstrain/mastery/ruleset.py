@@ -15,6 +15,7 @@ from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.move import Move, Offer, RollSituation
 from crosstrain.core.names import pick, same
 from crosstrain.core.notation import Test, Vocabulary
+from crosstrain.core.plain_dice import PlainDice
 from crosstrain.core.request import Request
 from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
@@ -100,7 +101,13 @@ class Mastery(RuleSet):
         from crosstrain.mastery.craft.days import PreparedDays
         from crosstrain.mastery.craft.piece import PreparedCraft
 
-        return {"test 2": Prepared, "contest 2": PreparedContest, "craft 2": PreparedCraft, "days 2": PreparedDays}
+        return {
+            "test 2": Prepared,
+            "dice 2": PlainDice,
+            "contest 2": PreparedContest,
+            "craft 2": PreparedCraft,
+            "days 2": PreparedDays,
+        }
 
     @classmethod
     def from_format_1(cls, old: Document) -> tuple[roll.Prepared, Document, Document]:
