@@ -16,8 +16,8 @@ from crosstrain.campaign import rolling, roster
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.dice import Dice
 from crosstrain.core.request import Request
-from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.game import RuleSets
+from crosstrain.mastery.rating import ATTRIBUTES
 
 CROSSTRAIN = str(Path(sysconfig.get_path("scripts"), "crosstrain"))
 TEST = "Fletching SV (Metalcraft, Dexterity SR) -20 darkness"
@@ -74,7 +74,7 @@ def ms(seconds: float) -> str:
 def characters(count: int) -> list[mastery.Character]:
     """`Hand 1`, `Hand 2` and so on, the same in every run. Each has every attribute, and 30 skills or so."""
     chance = random.Random(1)
-    skills = list(RuleSets().mastery.rulebook.skills)
+    skills = list(RuleSets()["mastery"].rulebook.skills)
     return [
         mastery.Character(
             name=f"Hand {number}",

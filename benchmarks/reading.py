@@ -59,7 +59,7 @@ def front_matter(character: crosstrain.mastery.Character, codes: dict[str, str])
 
 def main(folder: Path) -> bool:
     party = characters(NOTES)
-    codes = {name: code for code, name in RuleSets().mastery.rulebook.codes.items()}
+    codes = {name: code for code, name in RuleSets()["mastery"].rulebook.codes.items()}
     matters = [front_matter(character, codes) for character in party]
     for number, matter in enumerate(matters):
         prose = PROSE * ((SIZE - len(matter)) // len(PROSE.encode()))

@@ -150,6 +150,11 @@ def test_what_the_file_cannot_settle_is_reported_and_changes_nothing(unsettled):
     assert being(law, unsettled) == being(law)
 
 
+def test_an_item_of_a_strange_type_is_reported_but_gear_is_not():
+    told = said(skill("Law", "law", 40), item("skil", "Guile"), item("weapongear", "Axe"))
+    assert "skil." in told and "gear" not in told
+
+
 def test_an_actors_own_effect_is_reported_unless_it_is_switched_off():
     told = said(effects=[{"name": "Blessed"}, {"name": "Cursed", "disabled": True}])
     assert "Blessed" in told and "Cursed" not in told

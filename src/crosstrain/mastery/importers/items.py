@@ -31,6 +31,8 @@ from crosstrain.mastery.skills import CAP_MULTIPLE, HELD_MANY_TIMES, SPECIALITY,
 
 RATING_KINDS = ("attribute", "trait", "skill", "mysticalability")
 STATE_KINDS = ("mystery", "trauma", "affliction", "injury")
+READ_KINDS = ("", "corpus", *RATING_KINDS, *STATE_KINDS)
+IDLE_KINDS = ("gear", "affiliation")  # The ends of the kinds that bear on no test.
 INCANTATIONS = ("arcaneincantation", "divineincantation")
 NAMED_BY_SPECIALITY = (*HELD_MANY_TIMES, "Ritual", "Talent")
 GROUP_BY_SUBTYPE = {"combattechnique": "technique"}
@@ -89,7 +91,7 @@ def _item(entry: object, place: str) -> Item:
     # Later notes give the kind and the code as one address, such as `sohl-sohl-skill-awar`.
     address, _, model_code = as_text(item.get("model"), f"{place}'s model").rpartition("-")
     kind = fold(as_text(item.get("type"), f"{place}'s type") or address.rpartition("-")[2])
-    if kind not in ("", "corpus", *RATING_KINDS, *STATE_KINDS):
+    if kind not in READ_KINDS:
         return Item(kind, "", "", {}, item.get("effects"))  # Gear, which may still carry an effect.
     system = as_table(item.get("system") or item.get("data"), f"{place}'s system")
     if not kind and system.keys() & {"masterylevelbase", "scorebase"}:
@@ -121,6 +123,10 @@ def with_items(blank: Character, items: list[Item], rulebook: Rulebook) -> tuple
         except CrosstrainError as error:
             remarks.append(f"The {item} is left out. {error}")
         remarks += effects_left_out(item.effects)
+    if strange := sorted(
+        kind for kind in {item.kind for item in items} - {*READ_KINDS} if not kind.endswith(IDLE_KINDS)
+    ):
+        remarks.append(f"Items of these types are left out: {listed(strange)}.")
     if not character.scores and not character.mls:
         remarks.append("It has no attributes or skills.")
     return character, remarks + new_skills([name for name in character.mls if name not in character.spells], rulebook)
