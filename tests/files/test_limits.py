@@ -38,6 +38,7 @@ PAST = {
         "100,000 keys",
     ),
     "aliases for text": ("a.md", lambda: note(LAUGHS + "aliases: *a50"), "must be text"),
+    "a being's effects": ("a.md", lambda: note(f"sohl: {{items: [{{effects: [{'a,' * 1001}]}}]}}"), "1,000 spells"),
     "a being's table": ("a.md", lambda: note(f"sohl: {WIDE}"), "200 keys"),
     "a being's items": ("a.md", lambda: note(f"sohl: {{items: [{'~,' * 5001}]}}"), "5,000 entries"),
 }

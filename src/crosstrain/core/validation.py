@@ -121,17 +121,13 @@ def whole_number(text: str, most: int = LARGEST_NUMBER) -> int:
 
 def as_table(value: object, place: str) -> dict[str, Any]:
     """One level of another program's document, by folded key. Aliases can make the whole too vast to walk."""
-    return {fold(key): item for key, item in as_pairs(value, place)}
-
-
-def as_pairs(value: object, place: str) -> list[tuple[str, Any]]:
     if value is None:
-        return []
+        return {}
     if not isinstance(value, dict):
         raise Malformed(f"{place} must be a table of keys and values.")
     if len(value) > MOST_KEYS:
         raise Malformed(f"{place} is limited to {MOST_KEYS} keys, and has more.")
-    return [(key, item) for key, item in value.items() if isinstance(key, str)]
+    return {fold(key): item for key, item in value.items() if isinstance(key, str)}
 
 
 def as_list(value: object, place: str) -> list[Any]:

@@ -1,13 +1,14 @@
 """A d100 sheet: read from our own format, checked, and laid out to be read."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer
 from crosstrain.core.catalogue import Catalogue
-from crosstrain.core.errors import Faults
+from crosstrain.core.errors import Faults, Faulty
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import beginning, fold, proper, slips, suggestion
 from crosstrain.core.validation import Document, validated
@@ -60,7 +61,7 @@ def from_document(document: Document, rulebook: Rulebook) -> tuple[Character, li
         follows={name: skill(leader) for name, leader in _filed(written.follows, "follows", skill, faults).items()},
     )
     character = replace(character, mls=mls | {name: mls.get(leader, 0) for name, leader in character.follows.items()})
-    faults.extend(_misplaced(character, rulebook))
+    faults.extend(islice(_misplaced(character, rulebook), Faulty.SHOWN))
     faults.raise_any()
     return character, new_skills([name for name in mls if name not in character.spells], rulebook)
 

@@ -16,7 +16,6 @@ from crosstrain.core.validation import (
     Number,
     Signed,
     as_list,
-    as_pairs,
     as_table,
     as_text,
     scalar,
@@ -35,6 +34,7 @@ READ_KINDS = ("", "corpus", *RATING_KINDS, *STATE_KINDS)
 IDLE_KINDS = ("gear", "affiliation")  # The ends of the kinds that bear on no test.
 INCANTATIONS = ("arcaneincantation", "divineincantation")
 NAMED_BY_SPECIALITY = (*HELD_MANY_TIMES, "Ritual", "Talent")
+MOST_ADDITIONS = 1000
 GROUP_BY_SUBTYPE = {"combattechnique": "technique"}
 # `sb(attr.agl, attr.end)`, or in older actors `@agl, @end`.
 FORMULA = re.compile(r"(?:sb\()?((?:(?:attr\.|@)[a-z]+,?)+)\)?")
@@ -82,6 +82,8 @@ def items_of(entries: object, attributes: object = None) -> list[Item]:
         with faults.gathering():
             items.append(_item(entry, f"item {at}"))
     faults.raise_any()
+    if sum(map(_additions, items)) > MOST_ADDITIONS:
+        raise Malformed(f"A being is limited to {MOST_ADDITIONS:,} spells, mysteries, traumas and effects in all.")
     scores = as_table(attributes, "attributes").items()
     return items + [Item("attribute", code, "", {"scorebase": score}) for code, score in scores]
 
@@ -102,6 +104,12 @@ def _item(entry: object, place: str) -> Item:
     if kind in RATING_KINDS:
         proper(name or code, f"name of {place}")
     return Item(kind, code, name, system, item.get("effects"))
+
+
+def _additions(item: Item) -> int:
+    """Each of these makes the sheet anew, or a remark."""
+    rests_on_others = item.kind in ("mysticalability", *STATE_KINDS) or item.says("adoptParentMasteryLevel")
+    return rests_on_others + len(as_list(item.effects, "effects"))
 
 
 def effects_left_out(effects: object) -> Iterator[str]:
@@ -163,11 +171,17 @@ class _Skills:
         spells = [item for item in items if item.kind == "mysticalability" and item.text("assocSkillCode")]
         self._named = self._name([item for item in items if self._has_own_ml(item)])
         self._by_code: dict[str, set[str]] = defaultdict(set)
+        self._groups = groups(rulebook)
+        self._strays: dict[str, list[str]] = defaultdict(list)  # By group, those that only their item puts in it.
         for name, item in self._named:
             self._by_code[fold(item.code)].add(name)
+            if item.group != rulebook.skill(name).group:
+                self._strays[item.group].append(name)
         self._write_mls()
         for name, item in self._named:
             self._write_marks(name, item)
+        flagged = {name for name, item in self._named if item.says("improveFlag") and self.character.mls[name]}
+        self.character = replace(self.character, flagged=frozenset(flagged - self.character.follows.keys()))
         for item in spells:
             self._write_spell(item)
 
@@ -179,15 +193,18 @@ class _Skills:
         name = filed_name(code, self.rulebook)
         return name if name in self.rulebook.skills or name in self.character.mls else None
 
+    def reached_by(self, aptitude: str) -> list[str]:
+        """Its key is a skill's code, or `subtype` and a group."""
+        if not aptitude.startswith("subtype"):
+            return [skill] if (skill := self.coded(aptitude)) else []
+        group = GROUP_BY_SUBTYPE.get(subtype := aptitude.removeprefix("subtype"), subtype)
+        return [f"{group} group"] * (group in self._groups) + self._strays[group]
+
     def meant_by(self, item: Item) -> str:
         code = item.text("assocSkillCode")
         if not code or (skill := self.coded(code)) is None:
             raise Malformed(f'No one skill has the code "{code}".')
         return skill
-
-    def strays(self, group: str) -> list[str]:
-        """Skills that only their own item says are of this group."""
-        return [name for name, item in self._named if item.group == group and self.rulebook.skill(name).group != group]
 
     def _has_own_ml(self, item: Item) -> bool:
         if item.kind != "mysticalability" or item.text("assocSkillCode"):
@@ -236,11 +253,9 @@ class _Skills:
     def _write_marks(self, name: str, item: Item) -> None:
         if item.kind == "mysticalability" and base_of(name) not in self.rulebook.skills:
             self.character = replace(self.character, spells=self.character.spells | {name: item.spell_level})
-        if item.says("adoptParentMasteryLevel") and (parent := item.text("parentSkillCode")):
-            if not self._follow(name, parent):
-                self.remarks.append(f'{name} keeps its own ML, since its parent skill "{parent}" is not there.')
-        elif item.says("improveFlag") and self.character.mls[name]:
-            self.character = replace(self.character, flagged=self.character.flagged | {name})
+        parent = item.text("parentSkillCode")
+        if parent and item.says("adoptParentMasteryLevel") and not self._follow(name, parent):
+            self.remarks.append(f'{name} keeps its own ML, since its parent skill "{parent}" is not there.')
 
     def _write_spell(self, item: Item) -> None:
         name, code = filed_name(item.name or item.code, self.rulebook), item.text("assocSkillCode")
@@ -285,7 +300,7 @@ def _skill_name(item: Item, shares_code: bool, rulebook: Rulebook) -> str:
 def _with_state(character: Character, item: Item, skills: _Skills) -> Character:
     """Raises why an item cannot be counted."""
     is_mystery = item.kind == "mystery"
-    if aptitudes := as_pairs(item.system.get("skillaptitudes"), "skillAptitudes") if is_mystery else []:
+    if aptitudes := as_table(item.system.get("skillaptitudes"), "skillAptitudes") if is_mystery else {}:
         character = replace(character, aptitudes=_best_aptitudes(character.aptitudes, aptitudes, skills))
     if is_mystery and item.subtype == "fate":
         return _with_fate(character, item, skills)
@@ -316,17 +331,11 @@ def _with_fate(character: Character, item: Item, skills: _Skills) -> Character:
     return character.with_fate_points(source, scalar(held + whole_number(written), Number))
 
 
-def _best_aptitudes(held: dict[str, int], given: list[tuple[str, object]], skills: _Skills) -> dict[str, int]:
+def _best_aptitudes(held: dict[str, int], given: dict[str, object], skills: _Skills) -> dict[str, int]:
     best = dict(held)
-    for key, written in given:
+    for key, written in given.items():
         amount = scalar(as_text(written, "An aptitude"), Signed)
-        prefix, colon, subtype = as_text(key, "An aptitude").partition(":")
-        if colon and fold(prefix) == "subtype":
-            group = GROUP_BY_SUBTYPE.get(fold(subtype), fold(subtype))
-            reached = [*([f"{group} group"] if group in groups(skills.rulebook) else []), *skills.strays(group)]
-        else:
-            reached = [skill] if (skill := skills.coded(key)) else []
-        if not reached:
-            skills.remarks.append(f'The aptitude for "{tidy(key)}" reaches no skill, and is left out.')
+        if not (reached := skills.reached_by(key)):
+            skills.remarks.append(f'The aptitude for "{tidy(key[:40])}" reaches no skill, and is left out.')
         best |= {each: max(amount, best.get(each, amount)) for each in reached}
     return best
