@@ -33,14 +33,15 @@ def parse_amount(text: str) -> Modifier:
 
 def read_modifier(reader: Reader) -> Modifier:
     amount, unit = _amount(reader)
-    figure, start = reader.last, reader.at
+    figure = reader.last
+    while reader.next.kind == ",":
+        reader.take()
+    start = reader.at
     while reader.next.kind not in ENDS_A_REASON:
         reader.take()
     run = reader.words[start : reader.at]
     while run and run[-1].kind == ",":
         run.pop()
-    while run and run[0].kind == ",":
-        run.pop(0)
     return Modifier(amount, _reason(reader, figure, run) if run else "", unit)
 
 
@@ -99,30 +100,30 @@ def _misplaced(reader: Reader, run: Sequence[Word], at: int) -> str:
             return "A Secondary Roll goes in parentheses, before the modifiers."
         case "[":
             return "Brackets go before the modifiers."
-        case "(" if _is_secondary(reader, run[at + 1 :]):
+        case "(" if _opens_secondary(reader, run, at):
             return "Parentheses go before the modifiers."
-        case "or" if not at or _is_known(reader, run[at + 1 :]):
+        case "or" if not at or _is_known(reader, _name_after(run, at, IN_A_NAME)):
             return '"or" goes before the modifiers.'
-        case "by" if _is_person(reader, run[at + 1 :]):
+        case "by" if _is_person(reader, _name_after(run, at, IN_A_PERSON)):
             return '"by" and a character go before the modifiers.'
     return ""
 
 
-def _leading(words: Sequence[Word], kinds: frozenset[str]) -> list[Word]:
-    return list(takewhile(lambda word: word.kind in kinds, words))
+def _name_after(run: Sequence[Word], at: int, kinds: frozenset[str]) -> list[Word]:
+    following = map(run.__getitem__, range(at + 1, len(run)))
+    return list(takewhile(lambda word: word.kind in kinds, following))
 
 
-def _is_known(reader: Reader, words: Sequence[Word]) -> bool:
-    name = _leading(words, IN_A_NAME)
+def _is_known(reader: Reader, name: Sequence[Word]) -> bool:
     return bool(name and same(reader.phrase(name), reader.vocabulary.names))
 
 
-def _is_secondary(reader: Reader, inside: Sequence[Word]) -> bool:
-    size = len(_leading(inside, IN_A_NAME))
-    return any(word.kind == "weight" for word in inside[size : size + 3] if size) or _is_known(reader, inside)
+def _opens_secondary(reader: Reader, run: Sequence[Word], at: int) -> bool:
+    name = _name_after(run, at, IN_A_NAME)
+    marks = run[at + len(name) + 1 : at + len(name) + 4] if name else ()
+    return any(word.kind == "weight" for word in marks) or _is_known(reader, name)
 
 
-def _is_person(reader: Reader, words: Sequence[Word]) -> bool:
+def _is_person(reader: Reader, name: Sequence[Word]) -> bool:
     """A capital counts too, so that a misspelt name is not lost. `blinded by sun` is a reason."""
-    name = _leading(words, IN_A_PERSON)
     return bool(name) and (name[0].text[0].isupper() or reader.phrase(name) in reader.vocabulary.people)
