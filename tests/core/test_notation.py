@@ -118,6 +118,7 @@ def test_a_test_is_the_tested_thing_its_secondaries_and_then_its_modifiers():
         ("Read / Write 60 vs. St. John's Lore60", "Read / Write 60 vs St. John's Lore 60"),
         ("Climbing test", "Climbing"),
         ("Shock skill test", "Shock"),
+        ("a Metalcraft test vs A Stranger 40", "Metalcraft vs A Stranger 40"),
         ("Physician test at −10", "Physician -10"),
         ("Climbing (Endurance SR) Success Value test", "Climbing SV (Endurance SR)"),
         ("Climbing (Endurance Secondary Roll) skill test", "Climbing (Endurance SR)"),
@@ -207,7 +208,15 @@ def test_a_number_and_a_multiple_belong_to_their_option_and_all_else_to_the_side
         *["SV × 3", "60 ML × 3", "(Will) × 3", "by Nib x3", "× 3 12", "or", "by Nib or Nib", "SV SV", "(Will -10)"],
         *["[]", "[4]", "[a] [b]", "[height 12 feet]", "[height 1.5]", "[sheer", "]", "(Will [sheer])", "-10 [sheer]"],
         *["-10 dark SV", "-40 hard ML", "-10 dark Success Value", "-10 dark, Will SR", "-10 or Will"],
-        *["-10 dark or Metalcraft", "-10 dark by Nib", "-10 by Nibb", "-10 dark by 7"],
+        *[
+            "minus 10",
+            "-10 times 2",
+            "-10 dark (Basketry 45)",
+            "-10 dark or Metalcraft",
+            "-10 dark by Nib",
+            "-10 by Nibb",
+            "-10 dark by 7",
+        ],
     ],
 )
 def test_what_has_no_meaning_is_refused_and_never_guessed_at(typed):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from crosstrain.core.names import same
 from crosstrain.core.notation.reader import SHORTEST_WORD, Reader
 from crosstrain.core.notation.shape import Modifier, Unit
 from crosstrain.core.notation.words import IN_A_NAME, IN_A_PERSON, Quoted, Word
@@ -14,7 +13,7 @@ UNITS: dict[str, Unit] = {"SV": "SV", "ML": "ML"}
 
 NO_REASON = r"""(?ix)
       [^\w("]* (d\ ?)? \d++ (?!(st|nd|rd|th)\b)  # More of the amount: ",5" or "d6", but not "2nd".
-    | [*/÷^%]
+    | [*×/÷^%]
     | [ -!\#-@\[-`{-~]+ $                        # Digits and punctuation alone.
 """
 LIKE_A_DIGIT = "OoIl"
@@ -84,8 +83,8 @@ def _arithmetic(run: Sequence[Word], at: int) -> str:
         return f'"{word.text}" needs a whole number after it.'
     if word.kind == "sign" and word.text.isnumeric():
         return f'"{word.text}" has no meaning here.'
-    operator = word.kind == "times" or (word.text in ("/", "÷", "^", "±") and before != "number")
-    if operator and (after is None or after.kind == "number" or not at):
+    operator = word.kind == "times" or (word.text.lower() in ("/", "÷", "^", "±", "times") and before != "number")
+    if operator and (after.kind == "number" if after else not word.text.isalpha()):
         return "A modifier cannot be multiplied or divided: give its whole amount."
     return ""
 
@@ -102,7 +101,7 @@ def _misplaced(reader: Reader, run: Sequence[Word], at: int) -> str:
             return "Brackets go before the modifiers."
         case "(" if _opens_secondary(reader, run, at):
             return "Parentheses go before the modifiers."
-        case "or" if not at or _is_known(reader, _name_after(run, at, IN_A_NAME)):
+        case "or" if not at or reader.knows(_name_after(run, at, IN_A_NAME)):
             return '"or" goes before the modifiers.'
         case "by" if _is_person(reader, _name_after(run, at, IN_A_PERSON)):
             return '"by" and a character go before the modifiers.'
@@ -114,14 +113,12 @@ def _name_after(run: Sequence[Word], at: int, kinds: frozenset[str]) -> list[Wor
     return list(takewhile(lambda word: word.kind in kinds, following))
 
 
-def _is_known(reader: Reader, name: Sequence[Word]) -> bool:
-    return bool(name and same(reader.phrase(name), reader.vocabulary.names))
-
-
 def _opens_secondary(reader: Reader, run: Sequence[Word], at: int) -> bool:
     name = _name_after(run, at, IN_A_NAME)
-    marks = run[at + len(name) + 1 : at + len(name) + 4] if name else ()
-    return any(word.kind == "weight" for word in marks) or _is_known(reader, name)
+    if not name:
+        return False
+    marks = {word.kind for word in run[at + len(name) + 1 : at + len(name) + 3]}
+    return "weight" in marks or ("number" in marks and name[0].text[0].isupper()) or reader.knows(name)
 
 
 def _is_person(reader: Reader, name: Sequence[Word]) -> bool:

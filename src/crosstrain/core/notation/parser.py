@@ -91,12 +91,14 @@ class _TestReader(Reader):
         return self.take()
 
     def name(self, kinds: frozenset[str] = IN_A_NAME, what: str = "a name") -> str:
-        """A name, less the book's "test" or "skill test" after it."""
+        """A name, less the book's words around it: "a Shock skill test" is Shock."""
         run = self.run(kinds, what)
         if len(run) > 1 and run[-1].text.lower() == "test":
             run.pop()
-            if len(run) > 1 and run[-1].text.lower() == "skill" and not same(self.phrase(run), self.vocabulary.names):
+            if len(run) > 1 and run[-1].text.lower() == "skill" and not self.knows(run):
                 run.pop()
+        if kinds is IN_A_NAME and len(run) > 1 and run[0].text.lower() in ("a", "an"):
+            run = run[1:] if self.knows(run[1:]) and not self.knows(run) else run
         end = run[-1]
         loose = end.kind != "quoted" and end.text.lower() in LOOSE_ENDS
         if end.kind in ("and", "joint") or (loose and (len(run) > 1 or end.text.lower() != "test")):

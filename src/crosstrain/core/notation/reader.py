@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from crosstrain.core.errors import Malformed, Misworded
-from crosstrain.core.names import fold
+from crosstrain.core.names import fold, same
 from crosstrain.core.notation.words import IN_A_NAME, Quoted, Vocabulary, Word, difficulty_in, plain, words_of
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import listed
@@ -66,6 +66,9 @@ class Reader:
         if not fold(phrase):
             raise self.fault("A name or reason cannot be empty.", run[0])
         return phrase
+
+    def knows(self, run: Sequence[Word]) -> bool:
+        return bool(run and same(self.phrase(run), self.vocabulary.names))
 
     def with_speciality(self, name: str) -> str:
         """`Language (Sylvan)` is `Language: Sylvan`."""

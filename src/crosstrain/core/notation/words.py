@@ -39,15 +39,15 @@ KEYWORDS = {
 D20_KEYWORDS = KEYWORDS | dict.fromkeys(DIFFICULTY_BY_KEY, "difficulty")
 FIRST_OF_TWO = frozenset({"success", "secondary", *(name.split()[0].lower() for name in DIFFICULTIES if " " in name)})
 
-# A name that ends in one of these would lose it, or run on into what follows.
-LOOSE_ENDS = frozenset({"test", "at", "x", "very", "extremely", "\u30fc"})
+# A name that ends in one of these would lose it, or hide a sign, or run on into what follows.
+LOOSE_ENDS = frozenset({"test", "at", "x", "times", "plus", "minus", "very", "extremely", "\u30fc"})
 
 IN_A_NAME = frozenset({"word", "quoted", "and", "joint"})
 IN_A_PERSON = frozenset({"word", "quoted", "number", "joint"})
 IN_A_FACT = IN_A_NAME | {"SV", "SR", "ML", "score", "weight", "vs", "by", "or", "difficulty"}
 BEFORE_A_NAME = frozenset({"", "(", "[", ",", "or", "vs", "by", "and", "joint"})
 
-SIGNS = TYPESET | str.maketrans("•∙·、✕✖\u2a2f", ",,,,×××")
+SIGNS = TYPESET | str.maketrans("•∙·、✕✖\u2a2f\u2015\u2796\u2795", ",,,,×××--+")
 # In Japanese the long mark is a letter after kana, and is typed for a minus anywhere else.
 LONG_MARK = re.compile(r"(?<![\u3040-\u30ff\uff66-\uff9f])[\u30fc\uff70](?= ?[0-9])")
 
