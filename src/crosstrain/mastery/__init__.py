@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from crosstrain.mastery.character import Character
     from crosstrain.mastery.contest import Contest, PreparedContest
-    from crosstrain.mastery.craft.days import Worked
-    from crosstrain.mastery.craft.piece import Crafted
+    from crosstrain.mastery.craft.piece import Crafted, Worked
     from crosstrain.mastery.odds import Odds
     from crosstrain.mastery.rating import Rating
     from crosstrain.mastery.roll import Prepared, Result
@@ -23,7 +22,7 @@ _HOMES = {
     "PreparedContest": "contest",
     "Rating": "rating",
     "Result": "roll",
-    "Worked": "craft.days",
+    "Worked": "craft.piece",
 }
 
 

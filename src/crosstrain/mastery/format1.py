@@ -5,9 +5,8 @@ import msgspec
 from crosstrain.core import roll as core
 from crosstrain.core.validation import Document
 from crosstrain.mastery.contest import PreparedContest
-from crosstrain.mastery.craft.days import PreparedDays
-from crosstrain.mastery.craft.piece import PreparedCraft
-from crosstrain.mastery.craft.workmanship import Work
+from crosstrain.mastery.craft.piece import PreparedCraft, PreparedDays
+from crosstrain.mastery.craft.work import Work
 from crosstrain.mastery.roll import Prepared
 
 
@@ -38,9 +37,11 @@ def _side(result: Document) -> Prepared:
 
 def _craft(result: Document) -> PreparedCraft:
     """Its diamonds for speed are among the roll's choices."""
-    return PreparedCraft(_side(result["tested"]), msgspec.convert(result["work"], Work), faster=None)
+    work = {**result["work"], "repair": "field" if result["work"]["repair"] else None}
+    return PreparedCraft(_side(result["tested"]), msgspec.convert(work, Work), faster=None)
 
 
 def _order(old: Document) -> Document:
     kept = {key: old[key] for key in ("workshop", "repair", "days")}
-    return {"article": old["name"], "described": old["article"], "faster": None, **kept}
+    name = f'"{old["name"]}"' if "[" in old["name"] else old["name"]  # Brackets held no facts then.
+    return {"article": name, "described": old["article"], "faster": None, **kept}

@@ -1,7 +1,8 @@
 """The d100 rules as a rule set. What a plain roll does not need is imported where it is used."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -21,7 +22,6 @@ from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
-from crosstrain.core.wording import counted
 from crosstrain.mastery import bind, sheet
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
@@ -31,12 +31,16 @@ from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import PACKAGE, Rulebook
 from crosstrain.mastery.skills import find_name
 
+if TYPE_CHECKING:
+    from crosstrain.mastery.craft.article import Articles
+
 
 class Mastery(RuleSet):
     name = "mastery"
     package = PACKAGE
     kind = Character
     house_keys = ("untrained", "fate", "skills", "tasks", "articles")
+    gm_orders = ("workshop", "described")
 
     rulebook: Rulebook
 
@@ -46,12 +50,16 @@ class Mastery(RuleSet):
         rulebook = replace(overlay.rulebook(self.package, now, Rulebook), house=later)
         self.rulebook = _checked(rulebook) if house else rulebook
 
-    def as_house_rules(self) -> Document:
-        from crosstrain.mastery.craft.article import articles
+    @cached_property
+    def articles(self) -> "Articles":
+        from crosstrain.mastery.craft.article import Articles
 
+        return Articles(self.rulebook)
+
+    def as_house_rules(self) -> Document:
         document: dict[str, Any] = msgspec.to_builtins(self.rulebook, str_keys=True)
         del document["house"]
-        return document | {"articles": msgspec.to_builtins(articles(self.rulebook))}
+        return document | {"articles": msgspec.to_builtins(self.articles.rows)}
 
     def resolver(self, scene: Scene) -> Resolver:
         return Resolver(scene, self.rulebook)
@@ -65,12 +73,12 @@ class Mastery(RuleSet):
             return bind.prepare(test, request, self.resolver(scene))
         from crosstrain.mastery.craft import order
 
-        return order.prepare_craft(test, request, self.resolver(scene))
+        return order.prepare(test, request, self.resolver(scene), self.articles)
 
     def ordered(self, request: Request) -> Request:
         from crosstrain.mastery.craft import order
 
-        return order.ordered(request, self.rulebook)
+        return order.ordered(request, self.articles)
 
     def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
         side = self.resolver(scene).resolve(test.sides[0], []).expanded(self.rulebook)
@@ -80,26 +88,27 @@ class Mastery(RuleSet):
         return {"Skills": sorted(self.rulebook.skills), "Attributes": ATTRIBUTES, "Tasks": sorted(self.rulebook.tasks)}
 
     def ruled(self, ruling: Ruling) -> str:
-        return f"{ruling.who or 'Everyone'} has a workshop of {counted(int(ruling.value), 'star')}"
+        from crosstrain.mastery.craft import order
+
+        return order.in_words(ruling)
 
     @classmethod
     def moves(cls) -> Sequence[type[Move]]:
         from crosstrain.mastery import development, edits, fate, fatigue
-        from crosstrain.mastery.craft import moves as craft_moves
+        from crosstrain.mastery.craft import order
 
         between_rolls = (edits.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
-        return (fate.Fate, craft_moves.Split, *between_rolls)
+        return (fate.Fate, order.Split, order.Workshop, *between_rolls)
 
     def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
         from crosstrain.mastery import fate
-        from crosstrain.mastery.craft import moves as craft_moves
+        from crosstrain.mastery.craft import order
 
-        return [*fate.offers(at), *craft_moves.offers(at)]
+        return [*fate.offers(at), *order.offers(at)]
 
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:
-        from crosstrain.mastery.craft.days import PreparedDays
-        from crosstrain.mastery.craft.piece import PreparedCraft
+        from crosstrain.mastery.craft.piece import PreparedCraft, PreparedDays
 
         return {
             "test 2": Prepared,
@@ -161,12 +170,11 @@ class Mastery(RuleSet):
         return sheet.check(playing(Character, character), self.rulebook)
 
     def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
-        from crosstrain.mastery.craft.article import list_articles
 
         return {
             "skills": sheet.list_skills(self.rulebook),
             "tasks": sheet.list_tasks(self.rulebook),
-            "articles": list_articles(self.rulebook),
+            "articles": self.articles.catalogue(),
         }
 
 
@@ -185,10 +193,10 @@ def _checked(rulebook: Rulebook) -> Rulebook:
         with faults.gathering(f"tasks.{name}.test"):
             tasks[name] = replace(task, test=standard_test(task.test, rulebook))
     if "articles" in rulebook.house:
-        from crosstrain.mastery.craft.article import articles
+        from crosstrain.mastery.craft.article import Articles
 
         try:
-            articles(rulebook)
+            Articles(rulebook)
         except Faulty as error:
             faults.extend(error.faults)
     faults.raise_any()

@@ -1,84 +1,131 @@
-"""From an order for an article to a prepared craft."""
+"""What a crafter decides: the order for an article, the workshop that it is made in, and the split of its diamonds."""
 
+from collections.abc import Iterator, Sequence
 from math import ceil
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from crosstrain.core.errors import Malformed, Refused
-from crosstrain.core.names import pick, proper
+from crosstrain.core.answer import as_json
+from crosstrain.core.errors import Malformed, Refused, Unknown
+from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
+from crosstrain.core.names import same, suggestion
 from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Request
-from crosstrain.core.validation import Document, validated
+from crosstrain.core.roll import Amount
+from crosstrain.core.scene import Ruling, Scene
+from crosstrain.core.validation import LARGEST_NUMBER, validated
 from crosstrain.core.wording import counted, figure
 from crosstrain.mastery import bind
-from crosstrain.mastery.craft.article import Article, articles
-from crosstrain.mastery.craft.days import PreparedDays
-from crosstrain.mastery.craft.piece import PreparedCraft
-from crosstrain.mastery.craft.workmanship import HOURS_A_DAY, MOST_FASTER, Work
+from crosstrain.mastery.character import Character
+from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles
+from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays
+from crosstrain.mastery.craft.work import HOURS_A_DAY, MOST_FASTER, Repair, Work
 from crosstrain.mastery.names import Resolved, Resolver
-from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.roll import Prepared
+from crosstrain.mastery.rulebook import Rulebook, base_of
+from crosstrain.mastery.skills import find_name
+from crosstrain.mastery.success import MOST_DIAMONDS
 
 MOST_ASSISTANTS = 2
 MOST_STARS = 5
 MOST_PIECES = 500
-
-
-WORKSHOP = "workshop"
+WORKSHOP = "workshop"  # The topic of a ruling, whose subject is the trade.
+ANY_TRADE = ""
+WORKSHOP_REPAIR = Amount("workshop repair", 2)
+FIELD_REPAIR = "This is a field repair: no Secondary Modifier, proxy, workshop or diamond counts in it."
 
 
 class Order(Struct, frozen=True, forbid_unknown_fields=True):
     """A request's order. Its test travels as the request's text, so that it can be amended like any other."""
 
-    article: str
+    article: str  # With any facts: `Lock [complexity 6]`.
     described: dict[str, Any] = {}  # Figures of the article that are given on the spot.
     workshop: int | None = None
     repair: bool = False
+    workshop_repair: int | None = None  # The points of quality that were lost.
     days: int | None = None
     faster: int | None = 0  # None leaves the diamonds to be split later.
 
+    def __post_init__(self) -> None:
+        _refuse_faster(self.faster or 0)
+        if self.workshop is not None:
+            _refuse_stars(self.workshop)
+        if self.workshop_repair is not None and not 1 <= self.workshop_repair <= LARGEST_NUMBER:
+            raise Malformed(f"A workshop repair mends from 1 to {LARGEST_NUMBER:,} lost points of quality.")
 
-def ordered(request: Request, rulebook: Rulebook) -> Request:
-    order = validated(request.order, Order)
-    return replace(request, text=request.text or find_article(order.article, order.described, rulebook)[1].test)
-
-
-def find_article(typed: str, described: Document, rulebook: Rulebook) -> tuple[str, Article]:
-    """A listed article, with any of its figures changed; or, given a test, one described on the spot."""
-    if "test" in described and "hours" in described:
-        return proper(typed, "article"), validated(described, Article)
-    listed = articles(rulebook)
-    name = pick(typed, listed, "article")
-    return name, validated(asdict(listed[name]) | dict(described), Article)
+    @property
+    def kind_of_repair(self) -> Repair | None:
+        return "workshop" if self.workshop_repair else "field" if self.repair else None
 
 
-def refuse_faster(faster: int) -> None:
+def _refuse_faster(faster: int) -> None:
     if not 0 <= faster <= MOST_FASTER:
         raise Refused(f"From 0 to {MOST_FASTER} diamonds can go on speed, and this is {faster}.")
 
 
-def prepare_craft(test: Test, request: Request, resolver: Resolver) -> PreparedCraft | PreparedDays:
-    order = validated(request.order, Order)
-    name, article = find_article(order.article, order.described, resolver.rulebook)
-    common = resolver.scene.ruling(WORKSHOP, "")
-    stars = (int(common.value) if common else 1) if order.workshop is None else order.workshop
-    refuse_faster(order.faster or 0)
-    if len(test.sides) > 1 or request.basic:
-        raise Malformed("A craft is one SV test: it cannot be opposed, or basic.")
+def _refuse_stars(stars: int) -> None:
     if not 1 <= stars <= MOST_STARS:
         raise Malformed(f"A workshop has 1 to {MOST_STARS} stars, and this is {stars}.")
+
+
+def ordered(request: Request, articles: Articles) -> Request:
+    order = validated(request.order, Order)
+    return replace(request, text=request.text or articles.wanted(order.article, order.described).article.test)
+
+
+def prepare(test: Test, request: Request, resolver: Resolver, articles: Articles) -> PreparedCraft | PreparedDays:
+    order = validated(request.order, Order)
+    wanted, repair = articles.wanted(order.article, order.described), order.kind_of_repair
+    side = _side(test, request, resolver, repair)
+    tested = _bound(side, request, resolver, wanted.article, repair)
+    trade, crafters = base_of(tested.roller.skill), tested.roller.names
+    if wanted.decorated and trade != DECORATING_TRADE:
+        raise Malformed(f"Only work in {DECORATING_TRADE} can be decorated, and this tests {trade}.")
+    stars, whence = _stars(order, resolver.scene, crafters, trade)
+    work = Work(
+        name=wanted.name,
+        article=wanted.article,
+        workshop=stars,
+        repair=repair,
+        lost=order.workshop_repair or 1,
+        bought_heads=wanted.article.kind == "projectile" and not repair and _has_metalcraft_proxy(side),
+        decorated=wanted.decorated,
+        locks=() if repair else wanted.locks,
+    )
+    workshops = tuple(Ruling(WORKSHOP, trade, stars, who) for who in crafters if order.workshop)
+    notes = (FIELD_REPAIR if repair == "field" else whence, *wanted.notes)
+    craft = PreparedCraft(tested, work, order.faster, workshops, notes)
+    if order.days is None:
+        return craft
+    _refuse_days(work, order.days)
+    later = _bound(side, request, _after_one_test(resolver), work.article, repair) if tested.roller.spends else None
+    return PreparedDays(craft, order.days, later)
+
+
+def _side(test: Test, request: Request, resolver: Resolver, repair: Repair | None) -> Side:
+    if len(test.sides) > 1 or request.basic or request.tiebreak or request.ties:
+        raise Malformed("A craft is one SV test: it cannot be opposed, or basic, and has no ties to break.")
     if (helpers := len(resolver.crew(request.assistants))) > MOST_ASSISTANTS:
         raise Refused(f"A craft takes {MOST_ASSISTANTS} assistants at most, and this has {helpers}.")
     (resolved,) = bind.resolve(test, request, resolver)
     side = replace(resolved.expanded(resolver.rulebook), sv=True)
-    if order.repair:
-        side = replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
+    if repair == "field":
+        return replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
+    return side
+
+
+def _bound(side: Side, request: Request, resolver: Resolver, article: Article, repair: Repair | None) -> Prepared:
     (binding,) = bind.bind([Resolved(side)], request, resolver)
-    bought_heads = article.kind == "projectile" and _has_metalcraft_proxy(side)
-    work = Work(name, article, stars, order.repair, bought_heads)
-    craft = PreparedCraft(binding.prepared, work, order.faster)
-    return craft if order.days is None else _for_days(craft, order.days)
+    prepared = binding.prepared
+    bonuses = (WORKSHOP_REPAIR, *prepared.sv_bonuses) if repair == "workshop" else prepared.sv_bonuses
+    return replace(prepared, roller=replace(prepared.roller, secret=article.secret), sv_bonuses=bonuses)
+
+
+def _after_one_test(resolver: Resolver) -> Resolver:
+    lasting = tuple(condition for condition in resolver.scene.conditions if not condition.once)
+    return Resolver(replace(resolver.scene, conditions=lasting), resolver.rulebook)
 
 
 def _has_metalcraft_proxy(side: Side) -> bool:
@@ -86,13 +133,113 @@ def _has_metalcraft_proxy(side: Side) -> bool:
     return any(option.name == "Metalcraft" and option.by not in ((), side.tested.by) for option in options)
 
 
-def _for_days(craft: PreparedCraft, days: int) -> PreparedDays:
-    planned = craft.work.planned_hours
-    if days < 1 or days * HOURS_A_DAY > planned * MOST_PIECES:
+def _refuse_days(work: Work, days: int) -> None:
+    hours, planned = days * HOURS_A_DAY, work.planned_hours
+    if days < 1 or hours > max(work.fewest_hours * MOST_PIECES, planned):
         raise Malformed(f"The days must be 1 or more, and are limited to the time of {MOST_PIECES} articles.")
-    if planned > days * HOURS_A_DAY:
+    if planned > hours:
         raise Refused(
-            f"{craft.work.name} takes {figure(planned)} hours, and {counted(days, 'day')} of work"
-            f" is {days * HOURS_A_DAY}. Allow {counted(ceil(planned / HOURS_A_DAY), 'day')}."
+            f"{work.title} takes {figure(planned)} hours, and {counted(days, 'day')} of work is {hours}."
+            f" Allow {counted(ceil(planned / HOURS_A_DAY), 'day')}."
         )
-    return PreparedDays(craft, days)
+
+
+def _stars(order: Order, scene: Scene, crafters: Sequence[str], trade: str) -> tuple[int, str]:
+    """The stars that count, and where they come from. A crew works in the best of its members' workshops."""
+    if order.workshop:
+        return order.workshop, f"The workshop has {counted(order.workshop, 'star')}, as given for this work."
+    owners: list[str | None] = [*crafters]
+    shops = filter(None, (workshop_of(who, trade, scene) for who in owners or [None]))
+    if best := max(shops, key=lambda ruling: int(ruling.value), default=None):
+        return int(best.value), f"{in_words(best)}."
+    return 1, f"No workshop has been set for {trade}, so it counts as 1 star."
+
+
+def workshop_of(who: str | None, trade: str, scene: Scene) -> Ruling | None:
+    """The crafter's own comes before everyone's, and one for the trade before one for any."""
+    rulings = (scene.ruling(WORKSHOP, subject, whose) for whose in (who, None) for subject in (trade, ANY_TRADE))
+    return next(filter(None, rulings), None)
+
+
+def in_words(workshop: Ruling) -> str:
+    stars = counted(int(workshop.value), "star")
+    return f"{workshop.who or 'Everyone'} has a workshop of {stars} for {workshop.subject or 'any trade'}"
+
+
+class Workshop(SheetMove, frozen=True):
+    """Gives the crafters a workshop, for one trade or for any. If none is named, it is there for everyone."""
+
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "workshop"
+    what: ClassVar = "Setting a workshop"
+
+    stars: int
+    trade: str = ANY_TRADE
+
+    def play(self, at: Situation[Character, Rulebook]) -> Outcome:
+        _refuse_stars(self.stars)
+        common = Ruling(WORKSHOP, self._trade(at), self.stars)
+        own = {each.name: replace(common, who=each.name) if at.named else common for each in at.characters}
+        rulings = list(dict.fromkeys(own.values()))
+        narrower = [old for old in at.scene.rulings if any(_comes_first(old, new) for new in rulings)]
+        return Outcome(
+            edits=[Edit(each, in_words(own[each.name]), in_words(own[each.name])) for each in at.characters],
+            rulings=rulings,
+            data={"workshop": self.stars, "trade": common.subject or None},
+            notes=[f"{in_words(ruling)}, and that still counts there." for ruling in narrower],
+        )
+
+    def _trade(self, at: Situation[Character, Rulebook]) -> str:
+        if not self.trade:
+            return ANY_TRADE
+        held = {name for each in at.characters for name in each.mls}
+        name = str(find_name(self.trade, held, at.rulebook))
+        known = [*at.rulebook.names.values(), *map(base_of, held)]
+        if trade := same(base_of(name), known):
+            return trade
+        raise Unknown(f'There is no skill "{self.trade}" to have a workshop for. {suggestion(name, known)}')
+
+
+def _comes_first(old: Ruling, new: Ruling) -> bool:
+    """Whether a workshop for one trade stays in force beside the new one for any."""
+    return (old.topic, old.who, new.subject) == (WORKSHOP, new.who, ANY_TRADE) and old.subject != ANY_TRADE
+
+
+class Split(RollMove, frozen=True):
+    """Settles a waiting craft: `faster` diamonds go on speed, and the rest are rolled in the workshop."""
+
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "split"
+    what: ClassVar = "Crafting"
+    dice: ClassVar = (10,) * MOST_DIAMONDS
+    final: ClassVar = False
+
+    faster: int
+
+    @property
+    def settles(self) -> bool:
+        return True
+
+    def play(self, at: RollSituation[Character, Rulebook]) -> Outcome:
+        """Whoever cannot see how many diamonds there are puts up to that many on speed."""
+        _refuse_faster(self.faster)
+        result = at.roll.result
+        if not isinstance(result, Crafted) or not result.pending:
+            raise Refused("No craft is waiting for its diamonds to be split.")
+        if at.in_sight and self.faster > result.most_faster:
+            most = counted(result.most_faster, "diamond")
+            raise Refused(f"That craft has {most} to put on speed, not {self.faster}.")
+        roll = at.roll.after({FASTER: self.faster}, at.dice)
+        words = f"{at.name} puts {counted(min(self.faster, result.most_faster), 'diamond')} on speed"
+        edit = Edit(at.character, words, f"{at.name} splits the diamonds between speed and quality")
+        return Outcome([edit], roll, data=as_json(roll.result) if at.in_sight else {})
+
+
+def offers(at: RollSituation[Character, Rulebook]) -> Iterator[Offer]:
+    """To a player who sees only the verdict, they are the same however many diamonds there are."""
+    if isinstance(result := at.roll.result, Crafted) and result.pending:
+        up_to, most = ("", result.most_faster) if at.in_sight else ("up to ", MOST_FASTER)
+        yield Offer("None on speed", Split(0), "All on quality")
+        for faster in range(1, most + 1):
+            label, detail = f"{up_to}{faster} on speed", f"{up_to}{faster * 10}% less time"
+            yield Offer(label.capitalize(), Split(faster), detail.capitalize())
