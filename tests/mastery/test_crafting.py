@@ -1,4 +1,9 @@
+import json
+import runpy
+import sqlite3
+from contextlib import closing
 from fractions import Fraction
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -20,6 +25,7 @@ from crosstrain.rounds import prepare_round
 from tests.brute_force import chances, every_result
 from tests.mastery.sheets import RULEBOOK, RULES, noted, sheet
 
+ROOT = Path(__file__).parents[2]
 HELPERS = sheet("Ann", Metalcraft=50, Weaponcraft=50), sheet("Bob", Weaponcraft=50), sheet("Col", Weaponcraft=50)
 TRADES = ("Weaponcraft", "Fletching", "Lockcraft", "Ceramics", "Textilecraft")
 
@@ -563,3 +569,43 @@ def test_the_odds_of_days_are_those_of_one_piece_and_say_so():
     days, one = prepare("Dagger", crafter(50), days=8).odds(), prepare("Dagger", crafter(50)).odds()
     assert replace(days, notes=one.notes) == one
     assert noted(days, "8 days can hold 2")
+
+
+# Campaigns of format 1, and the manual
+
+
+def format_1_crafts():
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript((ROOT / "tests/campaign/format1/mastery.sql").read_text(encoding="utf-8"))
+        entries = [json.loads(row[-1]) for row in db.execute("SELECT * FROM entries")]
+    return [entry["roll"] for entry in entries if "order" in entry.get("roll", {})]
+
+
+def upgraded(old):
+    prepared, _, order = RULES["mastery"].from_format_1(old)
+    return as_json(prepared.grade(lambda role, _: old["faces"][role], old.get("choices", {}))), order
+
+
+def test_each_craft_of_format_1_grades_to_the_same_numbers_and_can_be_ordered_again():
+    waiting, split, days = format_1_crafts()
+    for old in (waiting, split, days):
+        result, order = upgraded(old)
+        figures = {
+            key: value for key, value in old["result"].items() if key not in ("type", "tested", "work", "pieces")
+        }
+        assert figures.items() <= result.items()
+        assert table(crafter(70)).prepare(Request("", "Mara", order=order)).test == "Fletching SV (Metalcraft)"
+
+
+def test_a_repair_of_format_1_is_a_field_repair_and_brackets_were_part_of_a_name():
+    old = format_1_crafts()[0]
+    for part in (old["result"]["work"], old["order"]):
+        part.update(name="Darts [long]", repair=True)
+    result, order = upgraded(old)
+    assert (result["repair"], result["quality"], result["hours"]) == ("field", 1, 2)
+    assert table(crafter(70)).prepare(Request("", "Mara", order=order)).work.name == "Darts [long]"
+
+
+def test_the_manuals_list_of_articles_is_that_of_the_catalogue():
+    script = runpy.run_path(ROOT / "scripts/list_articles.py")
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "Run scripts/list_articles.py"

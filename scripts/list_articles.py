@@ -1,0 +1,46 @@
+"""Writes docs/articles.md from the catalogue of articles: python scripts/list_articles.py"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from crosstrain.core.wording import figure
+from crosstrain.game import RuleSets
+from crosstrain.mastery.craft.article import Article, Articles
+
+PAGE = Path(__file__).parents[1] / "docs" / "articles.md"
+HEADER = ("Article", "Kind", "Test", "Materials", "Hours", "Cap", "Price", "Also called", "Note")
+OPENING = """\
+# Articles
+
+All that can be [crafted](crafting.md), by trade. Materials and prices are in pence, and the cap is the most masterwork
+successes that count. Projectiles are made by the dozen. `crosstrain list articles` has your house rules' as well.
+
+<!-- Made by scripts/list_articles.py. To change it, edit src/crosstrain/mastery/data/articles.toml and run that. -->
+"""
+
+
+def page() -> str:
+    articles = Articles(RuleSets()["mastery"].rulebook)
+    return "\n".join([OPENING, *(line for trade in articles.trades for line in section(trade, articles))])
+
+
+def section(trade: str, articles: Articles) -> Iterator[str]:
+    yield f"## {trade}\n"
+    yield row(*HEADER)
+    yield "|---" * len(HEADER) + "|"
+    yield from (row(name, *cells(each)) for name, each in sorted(articles.rows.items()) if each.trade == trade)
+    yield ""
+
+
+def cells(article: Article) -> tuple[str, ...]:
+    price = "" if article.price is None else figure(article.price)
+    figures = figure(article.cost), figure(article.hours), str(article.cap), price
+    return article.kind, article.test, *figures, "; ".join(article.aliases), article.note
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
