@@ -392,7 +392,15 @@ def set_up(move, named=True):
 def test_the_gm_sets_a_workshop_without_rolling():
     assert set_up(Workshop(3, "weapon")).rulings == [Ruling("workshop", "Weaponcraft", 3, "Mara")]
     assert set_up(Workshop(3), named=False).rulings == [Ruling("workshop", "", 3)]
-    assert noted(set_up(Workshop(3)), "5 stars for Metalcraft")
+
+
+@pytest.mark.parametrize(
+    ("trade", "named", "narrower"),
+    [("", True, [0]), ("Metalcraft", True, []), ("", False, [0, 1, 2]), ("Ceramics", False, [1])],
+)
+def test_setting_a_workshop_names_those_that_still_come_before_it(trade, named, narrower):
+    notes = set_up(Workshop(3, trade), named).notes
+    assert [at for at, shop in enumerate(SHOPS) if RULES["mastery"].ruled(shop) in str(notes)] == narrower
 
 
 @pytest.mark.parametrize(("move", "error"), [(Workshop(6), Malformed), (Workshop(3, "Smithery"), Unknown)])

@@ -1,6 +1,6 @@
 """What a crafter decides: the order for an article, the workshop that it is made in, and the split of its diamonds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import ceil
 from typing import Any, ClassVar
 
@@ -162,8 +162,11 @@ def workshop_of(who: str | None, trade: str, scene: Scene) -> Ruling | None:
 
 
 def in_words(workshop: Ruling) -> str:
-    stars = counted(int(workshop.value), "star")
-    return f"{workshop.who or 'Everyone'} has a workshop of {stars} for {workshop.subject or 'any trade'}"
+    return f"{workshop.who or 'Everyone'} has a {_described(workshop)}"
+
+
+def _described(workshop: Ruling) -> str:
+    return f"workshop of {counted(int(workshop.value), 'star')} for {workshop.subject or 'any trade'}"
 
 
 class Workshop(SheetMove, frozen=True):
@@ -179,14 +182,14 @@ class Workshop(SheetMove, frozen=True):
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
         _refuse_stars(self.stars)
         common = Ruling(WORKSHOP, self._trade(at), self.stars)
-        own = {each.name: replace(common, who=each.name) if at.named else common for each in at.characters}
-        rulings = list(dict.fromkeys(own.values()))
-        narrower = [old for old in at.scene.rulings if any(_comes_first(old, new) for new in rulings)]
+        rulings = [replace(common, who=each.name) for each in at.characters] if at.named else [common]
+        narrower = [old for old in at.scene.rulings if _comes_first(old, common, {each.who for each in rulings})]
         return Outcome(
-            edits=[Edit(each, in_words(own[each.name]), in_words(own[each.name])) for each in at.characters],
+            edits=[Edit(each, each.name, each.name) for each in at.characters],
             rulings=rulings,
+            heading=f"A {_described(common)} is set for{'' if at.named else ' everyone:'}",
             data={"workshop": self.stars, "trade": common.subject or None},
-            notes=[f"{in_words(ruling)}, and that still counts there." for ruling in narrower],
+            notes=[f"{in_words(ruling)}, which still comes first." for ruling in narrower],
         )
 
     def _trade(self, at: Situation[Character, Rulebook]) -> str:
@@ -200,9 +203,13 @@ class Workshop(SheetMove, frozen=True):
         raise Unknown(f'There is no skill "{self.trade}" to have a workshop for. {suggestion(name, known)}')
 
 
-def _comes_first(old: Ruling, new: Ruling) -> bool:
-    """Whether a workshop for one trade stays in force beside the new one for any."""
-    return (old.topic, old.who, new.subject) == (WORKSHOP, new.who, ANY_TRADE) and old.subject != ANY_TRADE
+def _comes_first(old: Ruling, new: Ruling, owners: Collection[str | None]) -> bool:
+    """Whether an older workshop will be used where the new one, given to `owners`, might be expected."""
+    if old.topic != WORKSHOP or (old.subject and new.subject and old.subject != new.subject):
+        return False
+    if old.who in owners:
+        return bool(old.subject) and not new.subject
+    return None in owners
 
 
 class Split(RollMove, frozen=True):
