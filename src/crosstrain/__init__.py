@@ -1,33 +1,64 @@
 """Resolves tabletop role-playing skill tests in which more than one skill matters."""
 
-from crosstrain import fields, mastery
-from crosstrain.core.contest import ContestOdds
-from crosstrain.core.distribution import Distribution, total
-from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused, Unknown
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.party import Party
-from crosstrain.library import Character, Odds, Result, contest_odds, load, odds, roll, success_values
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Ambiguous",
-    "Barred",
-    "Character",
-    "ContestOdds",
-    "CrosstrainError",
-    "Distribution",
-    "Explanation",
-    "Malformed",
-    "Odds",
-    "Party",
-    "Refused",
-    "Result",
-    "Unknown",
-    "contest_odds",
-    "fields",
-    "load",
-    "mastery",
-    "odds",
-    "roll",
-    "success_values",
-    "total",
-]
+if TYPE_CHECKING:
+    from crosstrain import fields as fields
+    from crosstrain import mastery as mastery
+    from crosstrain.campaign.visibility import Receipt as Receipt
+    from crosstrain.campaign.visibility import View as View
+    from crosstrain.core.contest import ContestOdds as ContestOdds
+    from crosstrain.core.distribution import Distribution as Distribution
+    from crosstrain.core.distribution import total as total
+    from crosstrain.core.errors import Ambiguous as Ambiguous
+    from crosstrain.core.errors import Barred as Barred
+    from crosstrain.core.errors import CrosstrainError as CrosstrainError
+    from crosstrain.core.errors import Malformed as Malformed
+    from crosstrain.core.errors import Refused as Refused
+    from crosstrain.core.errors import Unknown as Unknown
+    from crosstrain.core.explanation import Explanation as Explanation
+    from crosstrain.core.party import Party as Party
+    from crosstrain.core.request import Request as Request
+    from crosstrain.library.rolls import Character as Character
+    from crosstrain.library.rolls import Odds as Odds
+    from crosstrain.library.rolls import Result as Result
+    from crosstrain.library.rolls import contest_odds as contest_odds
+    from crosstrain.library.rolls import craft as craft
+    from crosstrain.library.rolls import load as load
+    from crosstrain.library.rolls import odds as odds
+    from crosstrain.library.rolls import roll as roll
+    from crosstrain.library.rolls import success_values as success_values
+    from crosstrain.library.rolls import who as who
+    from crosstrain.library.table import Table as Table
+    from crosstrain.library.table import create_campaign as create_campaign
+    from crosstrain.library.table import open_campaign as open_campaign
+    from crosstrain.library.table import restore_campaign as restore_campaign
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_NAMES = {
+    "campaign.visibility": "Receipt View",
+    "core.contest": "ContestOdds",
+    "core.distribution": "Distribution total",
+    "core.errors": "Ambiguous Barred CrosstrainError Malformed Refused Unknown",
+    "core.explanation": "Explanation",
+    "core.party": "Party",
+    "core.request": "Request",
+    "library.rolls": "Character Odds Result contest_odds craft load odds roll success_values who",
+    "library.table": "Table create_campaign open_campaign restore_campaign",
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted([*_HOMES, "fields", "mastery"])
+
+    def __getattr__(name):
+        if name in ("fields", "mastery"):
+            return import_module(f"{__name__}.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

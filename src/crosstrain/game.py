@@ -74,6 +74,12 @@ class RuleSets(Mapping[str, RuleSet]):
         return self
 
     @cached_property
+    def secrets(self) -> frozenset[str]:
+        """The folded names of the entries that the house rules mark as secret."""
+        tables = (table for table in self.house.values() if isinstance(table, Mapping))
+        return frozenset(fold(name) for table in tables for name, entry in table.items() if _says(entry, "secret"))
+
+    @cached_property
     def for_players(self) -> "RuleSets":
         """Without the entries that the house rules mark as secret."""
         house = {

@@ -1,19 +1,20 @@
 """A round: one test made by several characters, against one roll of any opponent."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import prod
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.answer import Answer
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice, Throw
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed
 from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.names import identity
-from crosstrain.core.plain_dice import PlainDice, are_plain_dice
+from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import percent
@@ -43,31 +44,15 @@ class Round(Struct, frozen=True):
             throw.faces.update(shared.faces)
             throw.sources.update(shared.sources)
 
-    def odds(self) -> Answer:
-        """The chance that all succeed, and that any does. Only their opponent's roll ties their results together."""
-        if any(isinstance(test, PlainDice) for test in self.tests.values()):
-            raise Malformed("Plain dice have the same odds for everyone, so ask for them without a round.")
+    def odds(self) -> "RoundOdds":
+        """Only their opponent's roll ties their results together."""
         each, every, none = dict.fromkeys(self.tests, Fraction(0)), Fraction(0), Fraction(0)
         for share, chances in self._cases():
             each = {name: each[name] + share * chances[name] for name in each}
             every += share * prod(chances.values())
             none += share * prod(1 - chance for chance in chances.values())
-        data = {
-            "all": every,
-            "any": 1 - none,
-            "characters": [{"who": name, "success": chance} for name, chance in each.items()],
-            "success": each,
-            "unable": unable_as_json(self.unable),
-        }
-        first = next(iter(self.requests.values()))
-        explanation = Explanation(
-            title=first.text,
-            headline=f"{percent(every)} that all {'win' if self.opponent else 'succeed'}, "
-            f"and {percent(1 - none)} that at least one does",
-            bars=tuple(Bar(name, chance) for name, chance in each.items()),
-            notes=tuple(f"{name} is left out. {error.cause}" for name, error in self.unable.items()),
-        )
-        return Answer(as_json(data), explanation)
+        test = next(iter(self.requests.values())).text
+        return RoundOdds(test, every, 1 - none, each, bool(self.opponent), unable_as_json(self.unable))
 
     def _cases(self) -> list[tuple[Fraction, dict[str, Fraction]]]:
         """For each way that the opponent's roll can go: its chance, and then each character's."""
@@ -79,11 +64,34 @@ class Round(Struct, frozen=True):
         return [(share, {name: own[at][1] for name, own in wins.items()}) for at, share in enumerate(shares)]
 
 
+class RoundOdds(Struct, frozen=True):
+    """The chance that `all` succeed, that `any` does, and each character's `success`. In a contest that is a win."""
+
+    test: str
+    all: Fraction
+    any: Fraction
+    success: dict[str, Fraction]
+    opposed: bool
+    unable: list[dict[str, Any]]
+
+    def __str__(self) -> str:
+        return str(self.explain())
+
+    def explain(self) -> Explanation:
+        verb = "win" if self.opposed else "succeed"
+        return Explanation(
+            title=self.test,
+            headline=f"{percent(self.all)} that all {verb}, and {percent(self.any)} that at least one does",
+            bars=tuple(Bar(name, chance) for name, chance in self.success.items()),
+            notes=tuple(f"{each['who']} is left out. {each['error']['message']}" for each in self.unable),
+        )
+
+
 def prepare_round(game: Game, request: Request) -> Round:
     if request.who or request.assistants or (request.each and request.everyone):
         raise Malformed("A round is made by everyone, or by each of those named, with no other tester or assistant.")
     requests, tests, unable = {}, {}, {}
-    for name in sorted(_testers(game, request), key=identity):
+    for name in testers_of(game, request):
         requests[name] = replace(request, who=name, each=(), everyone=None)
         try:
             tests[name] = game.prepare(requests[name])
@@ -95,14 +103,14 @@ def prepare_round(game: Game, request: Request) -> Round:
     return Round({name: requests[name] for name in tests}, tests, dict(unable), seats.pop())
 
 
-def _testers(game: Game, request: Request) -> set[str]:
+def testers_of(game: Game, request: Request) -> list[str]:
     if request.each:
-        return set(map(game.party.full_name, request.each))
+        return sorted(set(map(game.party.full_name, request.each)), key=identity)
     npcs = request.everyone == "characters"
     if are_plain_dice(request.text) and (everyone := game.party if npcs else game.party.players()):
-        return set(everyone)
+        return sorted(everyone, key=identity)
     *_, party = game.parse_for_anyone(request, npcs)
-    return {character.name for character in party}
+    return sorted((character.name for character in party), key=identity)
 
 
 def _opponent(name: str, test: Prepared) -> int | None:
@@ -112,16 +120,17 @@ def _opponent(name: str, test: Prepared) -> int | None:
     return own.index(False) + 1 if len(own) > 1 else None
 
 
-def unable_as_json(unable: Mapping[str, CrosstrainError]) -> list[dict[str, object]]:
+def unable_as_json(unable: Mapping[str, CrosstrainError]) -> list[dict[str, Any]]:
     return [{"who": name, "error": error.as_json()} for name, error in unable.items()]
 
 
-def answer_of(answers: Mapping[str, Answer], unable: Mapping[str, CrosstrainError]) -> Answer:
+def answer_of(answers: Sequence[Answer], unable: Mapping[str, CrosstrainError]) -> Answer:
     """The answers of a round as one, with the outcomes at a glance before the workings."""
     left_out = [Explanation(name, "Not rolled", "bad", notes=(error.cause,)) for name, error in unable.items()]
-    outcomes = [(name, each.explanation.headline) for name, each in answers.items()]
-    at_a_glance = Grid(("Character", "Outcome"), (*outcomes, *((each.title, each.headline) for each in left_out)))
-    parts = (*(each.explanation for each in answers.values()), *left_out)
-    data = {"rolls": [each.data for each in answers.values()], "unable": unable_as_json(unable)}
-    hints = [hint for each in answers.values() for hint in each.hints]
+    told = (next(iter(each.explanation.parts)) if not each.explanation.title else each.explanation for each in answers)
+    outcomes = [(each.title, each.headline) for each in told]
+    at_a_glance = Grid(("Test", "Outcome"), (*outcomes, *((each.title, each.headline) for each in left_out)))
+    parts = (*(each.explanation for each in answers), *left_out)
+    data = {"rolls": [each.data for each in answers], "unable": unable_as_json(unable)}
+    hints = [hint for each in answers for hint in each.hints]
     return Answer(data, Explanation(grid=at_a_glance, parts=parts), hints)

@@ -1,1 +1,1 @@
-"""A campaign: one SQLite file, and the actions that change it. The terminal and the browser share them."""
+"""A campaign: one file, and all that can be done to it. It knows the rules of neither game."""

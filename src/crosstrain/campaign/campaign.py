@@ -1,144 +1,237 @@
-"""An open campaign: the game as it stands, and the one way to change it."""
+"""An open campaign: the game as it is or once was, and the one way to change it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Self
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
-from crosstrain.campaign.entries import PAST_THE_LAST, Entry, Log
-from crosstrain.campaign.state import NAME, TABLE, State, Writes, flattened
-from crosstrain.campaign.store import Store
+from crosstrain.campaign.store.database import Database, Register
+from crosstrain.campaign.store.log import PAUSE, ROLLS, Entry, Filter, Log, Step
+from crosstrain.campaign.store.records import (
+    CallRecord,
+    ChangeRecord,
+    ConditionRecord,
+    EntryRecord,
+    Role,
+    RulingRecord,
+    SeatRecord,
+    TrackRecord,
+    converted,
+)
+from crosstrain.campaign.store.state import HOUSE, NAME, TABLE, Place, State, Writes, flattened, ruling_place
 from crosstrain.core.character import Character
-from crosstrain.core.errors import Malformed, located
+from crosstrain.core.condition import Condition
+from crosstrain.core.errors import Refused, located
 from crosstrain.core.names import identity
 from crosstrain.core.party import Party
-from crosstrain.core.roll import Change
-from crosstrain.core.condition import Condition
-from crosstrain.core.scene import Scene
+from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import validated
-from crosstrain.game import KINDS, Game, RuleSets
+from crosstrain.game import GAMES, Game, RuleSets, ruleset_type
 
-GM = "GM"
-MOST_NAMED = 30  # Characters, in the words of one entry.
 
-# The table's own keys.
-HOUSE = "house"
-WORKSHOP = "workshop"
-CONDITION = "condition/"
-FIT = "fit/"
+class Seat(Struct, frozen=True):
+    """Who is at the campaign. A player with no `character` stands for all players at once."""
+
+    role: Role
+    character: str = ""  # An id.
+    link: str = ""  # The id of the link that it came in by, if any.
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+
+GM = Seat("gm")
+ALL_PLAYERS = Seat("player")
+
+
+class Moment:
+    """The table just before one entry. The characters in `earlier` are taken as they were before another."""
+
+    def __init__(self, database: Database, rules: str, before: int, earlier: Mapping[str, int] | None = None) -> None:
+        self.before = before
+        self.state = State(database, before)
+        self._rules = rules
+        self._earlier = {id: State(database, entry) for id, entry in (earlier or {}).items()}
+        self.roster = self.state.roster()
+        self.names = {id: member.name for id, member in self.roster.items()}
+        self.ids = {name: id for id, name in self.names.items()}
+
+    def character(self, id: str) -> Character:
+        return self._earlier.get(id, self.state).character(id, ruleset_type(self._rules).kind)
+
+    def id_of(self, typed: str) -> str:
+        return self.ids[self.game.party.full_name(typed)]
+
+    @cached_property
+    def game(self) -> Game:
+        party = Party(self.roster.values(), lambda name: self.character(self.ids[name]))
+        scene = Scene(party, tuple(self.conditions.values()), tuple(self.rulings.values()))
+        return Game(scene, _rulesets(msgspec.json.encode(self.state.get(HOUSE))), self._rules)
+
+    @cached_property
+    def conditions(self) -> dict[ConditionRecord, Condition]:
+        """Without those that have nobody left to bear on."""
+        found = {}
+        for record in self.state.of("condition", TABLE, ConditionRecord).values():
+            bearers = self.names if record.who is None else self.names.keys() & {record.who}
+            spent = [id for id in bearers if record.once and self._has_spent(id, record)]
+            if record.who is None or len(spent) < len(bearers):
+                condition = converted(replace(record, id="", who=self.names.get(record.who or "")), Condition)
+                found[record] = replace(condition, spent=tuple(self.names[id] for id in spent))
+        return found
+
+    def _has_spent(self, id: str, condition: ConditionRecord) -> bool:
+        return bool(self._earlier.get(id, self.state).get(Place("spent", id, condition.id)))
+
+    @cached_property
+    def rulings(self) -> dict[Place, Ruling]:
+        records = self.state.of("ruling", TABLE, RulingRecord)
+        return {
+            Place("ruling", TABLE, key): converted(replace(record, who=self.names.get(record.who or "")), Ruling)
+            for key, record in records.items()
+            if record.who is None or record.who in self.names
+        }
+
+    @cached_property
+    def tracks(self) -> list[TrackRecord]:
+        """Those that are open."""
+        return sorted(self.state.of("track", TABLE, TrackRecord).values(), key=lambda track: identity(track.name))
+
+    def ruled(self, rulings: Iterable[Ruling]) -> Writes:
+        records = (converted(replace(each, who=each.who and self.ids[each.who]), RulingRecord) for each in rulings)
+        return {ruling_place(each.topic, each.subject, each.who): each for each in records}
 
 
 class Campaign:
-    """`by` is who its entries are made by."""
+    """As one seat has it open. What that seat may do is for `permissions` to say, and what it may see for `view`."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.by = GM
-        self.log = Log(store)
-        self.state = State(store)
-        self.writing = store.writing
-        self.name: str = store.value("SELECT name FROM campaign")
-        self.rules: str = store.value("SELECT rules FROM campaign")
-        if self.rules not in KINDS:
-            store.close()
-            raise store.damaged()
-
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        return cls(Store(path))
+    def __init__(self, database: Database, seat: Seat = GM) -> None:
+        self.database = database
+        self.seat = seat
+        self.entries = Log(database)
+        self.state = State(database)
+        self.seats = Register(database, "seats", SeatRecord)
+        self.calls = Register(database, "calls", CallRecord)
+        self.writing = database.writing
+        self._now: tuple[str, Moment] | None = None
+        if self.rules not in GAMES:
+            raise database.damaged()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.store.close()
+        self.close()
 
-    def require(self, rules: str, what: str) -> None:
-        """Refuses what belongs to the other game."""
-        if self.rules != rules:
-            raise Malformed(f"{what} belongs to the {rules} rules, and {self.name} plays the {self.rules} rules.")
+    def close(self) -> None:
+        self.database.close()
 
-    def game(self, before: int = PAST_THE_LAST) -> Game:
-        """The sheets, conditions and house rules: now, or just before an entry."""
-        # Sheets are fetched as they are needed, so "now" is pinned: another process may write meanwhile.
-        state = State(self.store, min(before, self.log.latest_number() + 1))
-        table = state.of(TABLE)
-        party = Party(state.roster(), lambda name: state.character(identity(name), KINDS[self.rules].kind))
-        with self.store.explained():
-            conditions = tuple(
-                msgspec.convert(value, Condition) for key, value in table.items() if key.startswith(CONDITION)
-            )
-        fits = {key.removeprefix(FIT): value for key, value in table.items() if key.startswith(FIT)}
-        return Game(Scene(party, conditions, fits), _rulesets(msgspec.json.encode(table.get(HOUSE))), self.rules)
+    @property
+    def name(self) -> str:
+        return str(self.database.value("SELECT name FROM campaign"))
 
-    def record(self, entry: Entry, writes: Writes) -> Entry:
+    @property
+    def rules(self) -> str:
+        return str(self.database.value("SELECT rules FROM campaign"))
+
+    @property
+    def now(self) -> Moment:
+        """Sheets are fetched as they are needed, so the moment is pinned: another program may write meanwhile."""
+        self.database.follow()
+        stamp, before = self.database.stamp, self.entries.latest_number() + 1
+        if self._now is None or (self._now[0], self._now[1].before) != (stamp, before):
+            self._now = stamp, self.before(before)
+        return self._now[1]
+
+    def before(self, entry: int, earlier: Mapping[str, int] | None = None) -> Moment:
+        return Moment(self.database, self.rules, entry, earlier)
+
+    def record(
+        self,
+        record: EntryRecord,
+        writes: Writes,
+        *,
+        root: int | None = None,
+        round: int | None = None,
+        step: Step | None = None,
+        waits: bool = False,
+    ) -> Entry:
         """Appends an entry, and what it changes. A sheet that would not read back is never committed."""
         with self.writing():
-            entry = self.log.append(entry, self.by)
+            by = "GM" if self.seat.is_gm else self.now.names[self.seat.character]
+            record = replace(record, by=by, time=clock())
+            self._keep_evenings(record)
+            entry = self.entries.append(record, root=root, round=round, step=step, waits=waits)
             self.state.write(entry.number, writes)
-            owners = {owner for owner, _ in writes if owner != TABLE}
-            # A whole new sheet has been validated by its reader, so only the edited ones are left.
-            for owner in sorted(owner for owner in owners if (owner, NAME) not in writes):
-                document = self.state.document(owner)
-                with located(document.get(NAME, owner)):
-                    validated(document, KINDS[self.rules].kind)
+            self._check_sheets(writes)
         return entry
 
-    def record_sheets(
-        self,
-        kind: str,
-        changed: Sequence[tuple[Character, str]],
-        writes: Writes | None = None,
-        dice: Iterable[str] = (),
-        wording: Callable[[Sequence[str]], str] | None = None,
-    ) -> Entry:
-        """An entry that changes sheets: each as it now is, and what happened to it.
+    def _check_sheets(self, writes: Writes) -> None:
+        owners = {place.owner for place in writes if place.shelf == "sheet"}
+        # A sheet from a file has been validated by its reader.
+        for owner in owners - {place.owner for place in writes if place.shelf == "file"}:
+            if document := self.state.document(owner):
+                with located(document.get(NAME)):
+                    validated(document, ruleset_type(self.rules).kind)
+        if any(place.key == NAME for place in writes if place.shelf == "sheet"):
+            names = {identity(name): name for name in self.now.ids}
+            if len(names) < len(self.now.names):
+                twice = Counter(map(identity, self.now.names.values())).most_common(1)[0][0]
+                raise Refused(f"The campaign would have two characters called {names[twice]}. Rename one first.")
 
-        Players hear only of player characters. `wording` joins what happened; by default, as sentences.
-        """
-        wording = wording or _sentences
-        in_sight = [words for character, words in changed if not character.npc]
-        entry = Entry(
-            kind,
-            summary=wording([words for _, words in changed]),
-            told=wording(in_sight) if in_sight else "",
-            who=tuple(character.name for character, _ in changed),
-            visibility="public" if in_sight else "secret",
-            dice=tuple(sorted(dice)),
-        )
-        if writes is None:
-            writes = {place: value for character, _ in changed for place, value in self.edits(character).items()}
-        return self.record(entry, writes)
+    def edits(self, id: str, character: Character | None) -> Writes:
+        """The keys in which this sheet differs from the stored one. None takes the character away."""
+        old, new = self.state.of("sheet", id, object), flattened(character)
+        return {
+            Place("sheet", id, key): new.get(key) for key in old.keys() | new.keys() if old.get(key) != new.get(key)
+        }
 
-    def edits(self, character: Character) -> Writes:
-        """The keys in which this sheet differs from the stored one."""
-        owner = identity(character.name)
-        old, new = self.state.of(owner), flattened(character)
-        return {(owner, key): new.get(key) for key in old.keys() | new.keys() if old.get(key) != new.get(key)}
-
-    def replacement(self, name: str, character: Character | None) -> Writes:
-        """Every key of a character who comes, is replaced, or (with None) goes."""
-        owner, new = identity(name), flattened(character)
-        return {(owner, key): new.get(key) for key in self.state.of(owner).keys() | new.keys()}
-
-    def effects(self, changes: Iterable[Change], reversing: Iterable[Change] = ()) -> Writes:
-        """What a result's changes come to, less those of the grading that it replaces."""
-        net: Counter[tuple[str, str]] = Counter()
-        for change in changes:
-            net[identity(change.who), change.key] += change.amount
-        for change in reversing:
-            net[identity(change.who), change.key] -= change.amount
-        totals = {place: (self.state.get(*place) or 0) + amount for place, amount in net.items() if amount}
+    def effects(self, changes: Iterable[ChangeRecord], reversing: Iterable[ChangeRecord] = ()) -> Writes:
+        """What a roll's changes come to, less those of the grading that it replaces."""
+        net: Counter[Place] = Counter()
+        for sign, some in ((1, changes), (-1, reversing)):
+            for change in some:
+                net[Place(change.shelf, change.owner, change.key)] += sign * change.amount
         # A sheet leaves out what is 0.
-        return {place: total or None for place, total in totals.items()}
+        return {place: (self.state.get(place) or 0) + amount or None for place, amount in net.items() if amount}
+
+    def has_ended(self, evening: int) -> bool:
+        return bool(self.state.get(evening_end(evening)))
+
+    def _keep_evenings(self, record: EntryRecord) -> None:
+        """Begins a new evening, if this is the first entry of one."""
+        evening, first = self.entries.latest_evening()
+        if self.has_ended(evening):
+            if not record.wraps_up:
+                self.entries.begin_evening(self.entries.latest_number() + 1)
+            return
+        if record.kind not in ROLLS:
+            return
+        last_roll = next(self.entries.newest_first(Filter(kinds=ROLLS, after=first - 1)), None)
+        if last_roll and not _is_recent(last_roll):
+            # The notes and conditions that set the scene belong to the new evening.
+            since = self.entries.newest_first(Filter(after=last_roll.number))
+            setting = takewhile(lambda entry: _is_recent(entry) and not entry.record.wraps_up, since)
+            self.entries.begin_evening(min((e.number for e in setting), default=self.entries.latest_number() + 1))
 
 
-def _sentences(each: Sequence[str]) -> str:
-    named, more = each[:MOST_NAMED], len(each) - MOST_NAMED
-    return "; ".join([*named, f"and {more} more"] if more > 0 else named)
+def clock() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def _is_recent(entry: Entry) -> bool:
+    return entry.record.time is not None and clock() - entry.record.time <= PAUSE
+
+
+def evening_end(evening: int) -> Place:
+    return Place("evening", TABLE, str(evening))
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""Reading the log back: as views, a recap, a spreadsheet, or a ledger of mojo."""
+"""The story so far: notes, evenings, and the log as views, a recap, a spreadsheet or a ledger."""
 
 import csv
 import io
@@ -8,75 +8,225 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby, islice
 
-from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import ALL_PLAYERS, View, Viewer, view
-from crosstrain.core.answer import Answer
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.explanation import Grid
-from crosstrain.core.names import identity, tidy
+from msgspec import Struct
+from msgspec.structs import replace
 
+from crosstrain.campaign import tracks
+from crosstrain.campaign.campaign import ALL_PLAYERS, Campaign, Seat, evening_end
+from crosstrain.campaign.permissions import actors, gm_only, known_game, permit
+from crosstrain.campaign.store.log import AMEND, REDO, ROLLS, UNDO, Entry, Filter, Sight
+from crosstrain.campaign.store.records import EntryRecord
+from crosstrain.campaign.store.state import NOW, Place
+from crosstrain.campaign.visibility import Receipt, View, find_entry, receipt, view
+from crosstrain.core.answer import Answer
+from crosstrain.core.errors import Malformed, Refused, Unknown
+from crosstrain.core.explanation import Explanation, Grid
+from crosstrain.core.names import pick, same, tidy
+from crosstrain.game import GAMES, ruleset_type
+
+LONGEST_NOTE = 2000
+# Of entries, besides the games' moves.
+KINDS = (
+    *ROLLS,
+    AMEND,
+    UNDO,
+    REDO,
+    "import",
+    "rename",
+    "remove",
+    "condition",
+    "ruling",
+    "house",
+    "track",
+    "note",
+    "evening",
+)
 # What could begin emphasis, a tag, a table, a formula or a link.
 MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|$]|(?<=:)/|(?<=www)\.")
 # What begins a formula, in ASCII and in the full-width forms that some spreadsheets take too.
 FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel does not take the file for UTF-8.
 
 
-def seen(entries: Iterable[Entry], viewer: Viewer) -> Iterator[tuple[Entry, View]]:
-    """Those that the viewer may see, each with its view."""
-    if viewer == ALL_PLAYERS:
-        # A handout leaves out what was taken back: often it is a secret that was first entered in the open.
-        entries = (entry for entry in entries if entry.stands)
-    return ((entry, shown) for entry in entries if (shown := view(entry, viewer)))
+class Reading(Struct, frozen=True):
+    """Which entries to read. `as_players` reads what all players may see, whoever asks."""
+
+    who: str | None = None
+    kinds: tuple[str, ...] = ()
+    evening: int | None = None
+    last: int | None = None
+    before: int | str | None = None  # An entry.
+    as_players: bool = False
 
 
-def read(
-    campaign: Campaign, viewer: Viewer, who: str | None = None, last: int | None = None, kinds: tuple[str, ...] = ()
-) -> Iterator[tuple[Entry, View]]:
-    """Oldest first. `last` counts only what is shown."""
-    if last is None:
-        return seen(campaign.log.oldest_first(who, kinds=kinds), viewer)
-    newest = seen(campaign.log.newest_first(who, kinds=kinds, secrets=viewer.gm), viewer)
-    return reversed(list(islice(newest, min(last, sys.maxsize))))
+class Evening(Struct, frozen=True):
+    number: int
+    day: date | None
+    ended: bool
 
 
-def marks(shown: View) -> list[str]:
-    """What sets an entry apart from a public one that stands."""
-    found: list[str] = []
-    if shown.visibility and shown.visibility != "public":
-        found.append(shown.visibility)
-    if shown.undone:
-        found.append("undone")
+@gm_only
+def note(campaign: Campaign, text: str, *, secret: bool = False) -> Receipt:
+    if len(text) > LONGEST_NOTE or not (words := tidy(text)):
+        raise Malformed(f"A note is limited to between 1 and {LONGEST_NOTE:,} characters.")
+    record = EntryRecord("note", words, "" if secret else words, visibility="secret" if secret else "public")
+    return receipt(campaign, campaign.record(record, {}))
+
+
+# Evenings
+
+
+@gm_only
+def end_evening(campaign: Campaign) -> Receipt:
+    with campaign.writing():
+        evening, _ = campaign.entries.latest_evening()
+        if campaign.has_ended(evening):
+            raise Refused(f"Evening {evening} has ended already, and the next has not begun.")
+        record = EntryRecord(
+            "evening", f"Evening {evening} ends", "The evening ends", visibility="public", wraps_up=True
+        )
+        return receipt(campaign, campaign.record(record, {evening_end(evening): True}), {"evening": evening})
+
+
+@gm_only
+def evenings(campaign: Campaign) -> list[Evening]:
+    firsts, found = campaign.entries.evenings(), []
+    for number in range(1, len(firsts) + 1):
+        span = _span(firsts, number)
+        first = next(campaign.entries.newest_first(replace(span, kinds=ROLLS)), None)
+        time = first.record.time if first else None
+        ended = number < len(firsts) or campaign.has_ended(number)
+        found.append(Evening(number, time.astimezone().date() if time else None, ended))
     return found
+
+
+def _span(firsts: list[int], evening: int | None) -> Filter:
+    if evening is None:
+        return Filter()
+    if not 1 <= evening <= len(firsts):
+        raise Unknown(f"There is no evening {evening}. The latest is evening {len(firsts)}.")
+    return Filter(after=firsts[evening - 1] - 1, before=firsts[evening] if evening < len(firsts) else NOW)
+
+
+@gm_only
+def practice(campaign: Campaign, evening: int, since: str = "") -> dict[str, dict[str, bool]]:
+    """For each player character, the skills that it tested in an evening, and whether its player saw any such roll.
+
+    Rolls before the character's latest entry of the kind `since` are left out.
+    """
+    now, span = campaign.now, _span(campaign.entries.evenings(), evening)
+    used: dict[str, dict[str, bool]] = {}
+    for name in now.game.party.players():
+        id = now.ids[name]
+        latest = (each for each in campaign.entries.newest_first(Filter(id, (since,), span.after)) if not each.undone)
+        after = next((each.number for each in latest), span.after)
+        for root in campaign.entries.oldest_first(replace(span, who=id, kinds=ROLLS, after=after)):
+            entry = campaign.entries.current(root)
+            for side in entry.roll.sides if entry else ():
+                if entry and side.skill and id in side.testers:
+                    skills = used.setdefault(name, {})
+                    skills[side.skill] = skills.get(side.skill, False) or entry.sights.own is not Sight.NOTHING
+    return used
+
+
+# The log
+
+
+def read(campaign: Campaign, reading: Reading) -> Iterator[View]:
+    """Oldest first. `last` counts only what is shown."""
+    return (shown for _, shown in _seen(campaign, reading))
+
+
+def _seat(campaign: Campaign, reading: Reading) -> Seat:
+    permit(campaign, ["gm", "player"])
+    return ALL_PLAYERS if reading.as_players else campaign.seat
+
+
+def _seen(campaign: Campaign, reading: Reading) -> Iterable[tuple[Entry, View]]:
+    seat, rules, who = _seat(campaign, reading), campaign.rules, _whose(campaign, reading.who)
+    only = replace(_span(campaign.entries.evenings(), reading.evening), who=who, kinds=_kinds(reading))
+    if reading.before is not None:
+        only = replace(only, before=min(only.before, find_entry(campaign, reading.before).number))
+    only = replace(only, for_players=not seat.is_gm)
+    entries = campaign.entries.oldest_first(only) if reading.last is None else campaign.entries.newest_first(only)
+    seen = ((entry, shown) for entry in entries if (shown := view(entry, seat, rules)))
+    return seen if reading.last is None else reversed(list(islice(seen, min(reading.last, sys.maxsize))))
+
+
+def _kinds(reading: Reading) -> tuple[str, ...]:
+    if not reading.kinds:
+        return ()
+    known = [*KINDS, *(move.kind for ruleset in GAMES for move in ruleset_type(ruleset).moves())]
+    return tuple(pick(kind, dict.fromkeys(known), "kind of entry") for kind in reading.kinds)
+
+
+def _whose(campaign: Campaign, typed: str | None) -> str | None:
+    """A character who has been removed is still in the GM's log, under its full name."""
+    if not typed:
+        return None
+    try:
+        return campaign.now.ids[known_game(campaign).party.full_name(typed)]
+    except Unknown:
+        former = campaign.state.former_names() if campaign.seat.is_gm else {}
+        if name := same(typed, former):
+            return former[name]
+        raise
+
+
+def latest_rolls(campaign: Campaign) -> list[View]:
+    """The latest roll that is this seat's to deal with, and then each earlier one that waits for its choice."""
+    seat = _seat(campaign, Reading())
+    own = Filter(seat.character or None, for_players=not seat.is_gm)
+    latest = islice((each for each in campaign.entries.newest_first(own) if each.current), 1)
+    entries = {each.number: each for each in (*latest, *campaign.entries.waiting())}
+    mine = (each for each in entries.values() if seat.is_gm or each.involves(seat.character))
+    return [shown for each in mine if (shown := view(each, seat, campaign.rules))]
 
 
 def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:
     return groupby(views, key=lambda shown: shown.time.astimezone().date())
 
 
-def recap(name: str, views: Iterable[View]) -> Iterator[str]:
+def story(campaign: Campaign, reading: Reading) -> Iterator[View]:
+    """As `read`, but the rolls towards a finished total are told as one, in the place of the last."""
+    seat, finished = _seat(campaign, reading), {}
+    for entry, shown in _seen(campaign, reading):
+        if entry.track and entry.track not in finished:
+            finished[entry.track] = tracks.finished(campaign, entry.track, seat)
+        totals = finished[entry.track] if entry.track and not entry.undone else {}
+        if entry.root not in totals:
+            yield shown
+        elif entry.current and (words := totals[entry.root]):
+            yield replace(shown, kind="track", summary=words, explanation=None, dice=(), whole=None)
+
+
+def recap(campaign: Campaign, reading: Reading) -> Iterator[str]:
     """Markdown, a line at a time, in which users' text stays text."""
-    yield f"# {_escaped(name)}"
-    for day, shown_that_day in by_day(views):
+    days = by_day(story(campaign, reading))
+    yield f"# {_escaped(campaign.name)}"
+    for day, shown_that_day in days:
         yield from ("", f"## {day}", "")
         for shown in shown_that_day:
             words = [_escaped(shown.summary)] if shown.summary else []
             if told := shown.explanation:
                 words.append(f"{_escaped(told.title)}: **{_escaped(told.headline)}**")
-            after = "".join(f" ({mark})" for mark in marks(shown))
+            after = "".join(f" ({mark})" for mark in shown.marks)
             yield f"- {shown.time.astimezone():%H:%M} {'. '.join(words)}{after}"
             if told and (numbers := _numbers(told)):
                 yield f"  - {_escaped(numbers)}"
 
 
-def spreadsheet(views: Iterable[View], numbered: bool) -> Iterator[str]:
+def spreadsheet(campaign: Campaign, reading: Reading) -> Iterator[str]:
     """CSV, a line at a time, in which no text can become a formula."""
-    yield _row(["entry", "time", "by", "kind", "summary", "test", "outcome", "numbers", "dice", "marks"])
+    views, numbered = read(campaign, reading), _seat(campaign, reading).is_gm
+    yield BYTE_ORDER_MARK + _row(
+        ["entry", "time", "by", "kind", "summary", "test", "outcome", "numbers", "dice", "marks"]
+    )
     for shown in views:
         told = shown.explanation or Explanation()
         entry = str(shown.number) if numbered else f"#{shown.id}"
         facts = [entry, shown.time.isoformat(), shown.by, shown.kind, shown.summary, told.title, told.headline]
-        yield _row([*facts, _numbers(told), " and ".join(shown.dice), " and ".join(marks(shown))])
+        yield _row([*facts, _numbers(told), " and ".join(shown.dice), " and ".join(shown.marks)])
 
 
 def _numbers(explanation: Explanation) -> str:
@@ -100,17 +250,18 @@ def _inert(text: str) -> str:
     return ";".join(f"'{piece}" if piece.lstrip(' "').startswith(FORMULA) else piece for piece in pieces)
 
 
-def mojo_ledger(campaign: Campaign, who: str, viewer: Viewer) -> Answer:
-    """Where every point came from, and where it went."""
-    campaign.require("fields", "Mojo")
-    name = campaign.game().party.full_name(who)
-    lines, rows, held = [], [], 0
-    for number, written in campaign.state.history(identity(name), "mojo"):
-        mojo = written or 0
-        shown = view(campaign.log[number], viewer)
-        reason = shown.text if shown else "The Guide"
-        lines.append({"change": mojo - held, "mojo": mojo, "reason": reason})
-        rows.append((f"{mojo - held:+d}", str(mojo), reason))
-        held = mojo
-    grid = Grid(("Change", "Held", "Why"), tuple(rows)) if rows else None
-    return Answer({"mojo": held, "ledger": lines}, Explanation(name, f"{held} mojo", grid=grid))
+def ledger(campaign: Campaign, who: str | None = None) -> Answer:
+    """Where every point of a character's purse came from, and where it went. What was undone is left out."""
+    if (purse := campaign.now.game.ruleset().purse) is None:
+        raise Malformed(f"A ledger belongs to the other game, and {campaign.name} plays the {campaign.rules} rules.")
+    (name,) = actors(campaign, who)
+    lines, held = [], 0
+    for number, written in campaign.state.history(Place("sheet", campaign.now.ids[name], purse)):
+        entry = campaign.entries[number]
+        if not entry.undone and not entry.record.reverses and (amount := written or 0) != held:
+            shown = view(entry, campaign.seat)
+            lines.append({"change": amount - held, purse: amount, "reason": shown.text if shown else "The GM"})
+            held = amount
+    rows = tuple((f"{line['change']:+d}", str(line[purse]), str(line["reason"])) for line in lines)
+    grid = Grid(("Change", "Held", "Why"), rows) if rows else None
+    return Answer({purse: held, "ledger": lines}, Explanation(name, f"{held} {purse}", grid=grid))

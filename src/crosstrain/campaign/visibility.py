@@ -1,56 +1,52 @@
-"""Who may see what. Whatever shows an entry to anyone gets it from `view`."""
+"""Who may see what. Whatever shows an entry to anyone gets it from `view`, and every action answers with one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from enum import IntEnum
-from functools import reduce
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain import mastery
-from crosstrain.campaign.entries import Entry, Visibility
-from crosstrain.core.contest import announce, side_names
+from crosstrain.campaign.campaign import Campaign, Seat
+from crosstrain.campaign.store.log import AMEND, Entry, Sight
+from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, converted
+from crosstrain.campaign.store.rolls import default_visibility, revived
+from crosstrain.core.answer import Answer
+from crosstrain.core.errors import CrosstrainError, Unknown
 from crosstrain.core.explanation import Explanation
-from crosstrain.core.explanation import tone_of
-from crosstrain.core.names import identity
+from crosstrain.core.request import Hint, Visibility
 from crosstrain.core.roll import Roller
-from crosstrain.game import Contest, Result, Side
+from crosstrain.rounds import answer_of
 
 LEAST_TO_MOST_HIDDEN: tuple[Visibility, ...] = ("public", "private", "verdict", "secret")
-OPPONENT = "The opponent"
-
-
-class Viewer(Struct, frozen=True):
-    """The GM, one character's player, or by default all players at once."""
-
-    gm: bool = False
-    character: str | None = None
-
-
-THE_GM = Viewer(gm=True)
-ALL_PLAYERS = Viewer()
-
-
-class Sight(IntEnum):
-    NOTHING = 0
-    VERDICT = 1
-    WHOLE = 2
+TOLD_AS = {
+    "public": "",
+    "private": "Private: only the roller and the GM see it.",
+    "verdict": "Players learn only the verdict.",
+    "secret": "Secret: players see no trace of it.",
+}
 
 
 class View(Struct, frozen=True):
-    """An entry as one viewer may know it. `number` and `visibility` are for the GM alone."""
+    """An entry as one seat may know it. A player's `number` is not its place in the log, which would show gaps."""
 
     id: str
+    number: int
     time: datetime
     by: str
     kind: str
     summary: str
-    explanation: Explanation | None
-    dice: tuple[str, ...]
-    undone: bool
-    number: int | None = None
+    explanation: Explanation | None = None
+    dice: tuple[str, ...] = ()
+    rules: str = ""
+    whole: EntryRecord | None = None  # Only where all of its roll may be known.
+    # The rest is for the GM alone.
     visibility: Visibility | None = None
+    who: tuple[str, ...] = ()
+    undone: bool = False
+    amended: bool = False
+    remarks: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -58,124 +54,159 @@ class View(Struct, frozen=True):
         shown = f"{self.explanation.title}: {self.explanation.headline}" if self.explanation else ""
         return ". ".join(filter(None, (self.summary, shown)))
 
+    @property
+    def marks(self) -> list[str]:
+        """What sets it apart from a public entry that still counts."""
+        hidden = [self.visibility] if self.visibility not in (None, "public") else []
+        return [*map(str, hidden), *(mark for mark in ("undone", "amended") if getattr(self, mark))]
 
-def default_visibility(rollers: list[Roller]) -> Visibility:
-    """Secrecy never depends on remembering an option."""
-    in_sight = [roller for roller in rollers if not roller.npc]
-    if any(roller.npc for roller in rollers) and not any(roller.names for roller in in_sight):
-        return "secret"
-    return "verdict" if any(roller.concealed for roller in in_sight) else "public"
+    @property
+    def result(self) -> Any:
+        """What `crosstrain.roll` would give, or None if this is no roll or the seat may not know all of it."""
+        return revived(self.whole, self.rules).result if self.whole else None
+
+    @property
+    def json(self) -> dict[str, Any] | None:
+        """The result as it was told."""
+        return msgspec.json.decode(self.whole.roll.json) if self.whole and self.whole.roll else None
 
 
-def guarded(visibility: Visibility, rollers: list[Roller]) -> Visibility:
+def guarded(visibility: Visibility | None, rollers: Iterable[Roller]) -> Visibility:
     """`visibility`, unless it would show more than the default. A private roll guards its own secrets."""
     default = default_visibility(rollers)
-    return visibility if (visibility, default) == ("private", "verdict") else stricter(visibility, default)
+    if visibility is None or (visibility, default) == ("private", "verdict"):
+        return visibility or default
+    return max(visibility, default, key=LEAST_TO_MOST_HIDDEN.index)
 
 
-def stricter(first: Visibility, second: Visibility) -> Visibility:
-    return max(first, second, key=LEAST_TO_MOST_HIDDEN.index)
-
-
-def visibility_now(entry: Entry) -> Visibility:
-    return reduce(stricter, _limits(entry))
-
-
-def _limits(entry: Entry) -> tuple[Visibility, ...]:
-    """An amendment that hides a roll hides its earlier entries too. One that shows it again shows only itself."""
-    return (entry.visibility, entry.ceiling, *entry.since)
-
-
-def rollers_in(result: Result) -> list[Roller]:
-    return [side.prepared.roller for side in result.sides]
-
-
-def holds_secret(entry: Entry) -> bool:
-    """Whether its whole result would show players a secret condition or a non-player character."""
-    return entry.roll is not None and default_visibility(rollers_in(entry.roll.result)) != "public"
-
-
-def sight(entry: Entry, viewer: Viewer) -> Sight:
-    if viewer.gm:
+def sight(entry: Entry, seat: Seat) -> Sight:
+    if seat.is_gm:
         return Sight.WHOLE
-    return min(_sight_at(limit, entry, viewer) for limit in _limits(entry))
+    if seat.role != "player" or entry.undone or entry.amended:
+        return Sight.NOTHING
+    return entry.sights.own if entry.involves(seat.character) else entry.sights.others
 
 
-def _sight_at(visibility: Visibility, entry: Entry, viewer: Viewer) -> Sight:
-    match visibility:
-        case "public":
-            return Sight.WHOLE
-        case "verdict":
-            return Sight.VERDICT
-        case "private" if viewer.character and identity(viewer.character) in map(identity, entry.who):
-            # Asking for privacy must not lay a secret bare to the roller.
-            return Sight.VERDICT if holds_secret(entry) else Sight.WHOLE
-    return Sight.NOTHING
-
-
-def view(entry: Entry, viewer: Viewer) -> View | None:
-    """As much of an entry as this viewer may know: None if not even that it exists."""
-    if viewer.gm:
-        return gm_view(entry)
-    seen = sight(entry, viewer)
+def view(entry: Entry, seat: Seat, rules: str = "") -> View | None:
+    """As much of an entry as this seat may know: None if not even that it exists."""
+    if seat.is_gm:
+        return gm_view(entry, rules)
+    record, seen = entry.record, sight(entry, seat)
     if seen is Sight.NOTHING:
         return None
-    shown = _bare(entry, entry.told)
-    if entry.roll is None:
+    assert record.time
+    shown = View(entry.id, int(entry.id, 16), record.time, record.by, record.kind, record.told, rules=rules)
+    if (roll := record.roll) is None:
         return shown
-    shown = replace(shown, explanation=_for_players(entry.roll.result, seen))
+    is_own_move = record.actor == seat.character
+    if entry.root != entry.number and not is_own_move and (seen is Sight.VERDICT or not record.told):
+        # Why it changed may have numbers in it, or be the opponent's affair.
+        shown = replace(shown, kind=AMEND, summary="The result has changed")
     if seen is Sight.VERDICT:
-        shown = replace(shown, dice=())
-    if entry.revises and (seen is Sight.VERDICT or not entry.told):
-        # Why it was graded anew may have numbers in it, or be the opponent's affair.
-        shown = replace(shown, kind="amend", summary="Graded anew")
-    return shown
+        return replace(shown, explanation=_told(roll.verdict, entry))
+    explanation = _told(roll.for_players or roll.explanation, entry)
+    return replace(shown, explanation=explanation, dice=record.dice, whole=None if roll.for_players else record)
 
 
-def gm_view(entry: Entry) -> View:
+def gm_view(entry: Entry, rules: str = "") -> View:
+    record = entry.record
+    assert record.time
+    return View(
+        *(entry.id, entry.number, record.time, record.by, record.kind, record.summary),
+        explanation=_told(record.roll.explanation, entry) if record.roll else None,
+        dice=record.dice,
+        rules=rules,
+        whole=record if record.roll else None,
+        visibility=entry.sights.visibility,
+        who=tuple(record.cast),
+        undone=entry.undone,
+        amended=entry.amended,
+        remarks=record.remarks,
+    )
+
+
+def _told(record: ExplanationRecord, entry: Entry) -> Explanation:
+    """What follows from a hidden roll is as hidden, and nothing follows from a roll that has since changed."""
+    told, visibility = converted(record, Explanation), entry.sights.visibility
+    if not entry.current:
+        return replace(told, remedies=(), earned=())
+    if visibility not in ("private", "secret"):
+        return told
     return replace(
-        _bare(entry, entry.summary),
-        explanation=entry.roll.result.explain() if entry.roll else None,
-        number=entry.number,
-        visibility=visibility_now(entry),
+        told,
+        remedies=tuple(replace(each, request=replace(each.request, visibility=visibility)) for each in told.remedies),
+        earned=tuple(replace(each, secret=True) for each in told.earned),
     )
 
 
-def _bare(entry: Entry, summary: str) -> View:
-    assert entry.time
-    return View(entry.id, entry.time, entry.by, entry.kind, summary, None, entry.dice, entry.undone)
+def find_entry(campaign: Campaign, reference: int | str) -> Entry:
+    """By its id, or the number that this seat knows it by. One that the seat may not see does not exist for it."""
+    if isinstance(reference, int) and campaign.seat.is_gm:
+        return campaign.entries[reference]
+    entry = campaign.entries.with_id(reference if isinstance(reference, str) else f"{reference:016x}")
+    if entry is None or not sight(entry, campaign.seat):
+        raise Unknown("There is no such entry.")
+    return entry
 
 
-def subject(result: Result) -> str:
-    """Who tried what, as a verdict may say it."""
-    return " vs ".join(
-        OPPONENT.lower() if _is_masked(side, result) else side.prepared.roller.titled(side.prepared.roller.subject)
-        for side in result.sides
-    )
+class Receipt(Struct, frozen=True):
+    """What an action gives back, as far as its seat may know it. With no `entry`, `headline` says what happened."""
+
+    entry: View | None
+    data: Mapping[str, object] = {}
+    notes: tuple[str, ...] = ()
+    hints: tuple[Hint, ...] = ()
+    headline: str = ""
+    rolls: tuple["Receipt", ...] = ()  # Of a round or a run of tests, whose last is `entry`.
+    unable: Mapping[str, CrosstrainError] = {}
+
+    def __str__(self) -> str:
+        return str(self.answer().explanation)
+
+    @property
+    def number(self) -> int | None:
+        return self.entry.number if self.entry else None
+
+    @property
+    def result(self) -> Any:
+        return self.entry.result if self.entry else None
+
+    def answer(self) -> Answer:
+        own = self._own_answer()
+        if not self.rolls:
+            return own
+        whole = answer_of([each.answer() for each in self.rolls], self.unable)
+        explanation = replace(whole.explanation, headline=self.headline, notes=self.notes)
+        return Answer({**whole.data, "reminders": self.notes, **self.data}, explanation, [*whole.hints, *self.hints])
+
+    def _own_answer(self) -> Answer:
+        if (entry := self.entry) is None:
+            explanation = Explanation(headline=self.headline, notes=self.notes)
+            return Answer({"message": self.headline, **self.data}, explanation, self.hints)
+        data = {
+            "entry": entry.number,
+            "visibility": entry.visibility,
+            "message": entry.summary,
+            "reminders": self.notes,
+        }
+        explanation = entry.explanation or Explanation(headline=entry.summary)
+        if entry.explanation and entry.summary:
+            explanation = Explanation(headline=entry.summary, parts=(explanation,))
+        logged = [f"Entry {entry.number}. {TOLD_AS[entry.visibility]}".rstrip()] if entry.visibility else []
+        notes = (*explanation.notes, *entry.remarks, *self.notes, *logged)
+        return Answer({**data, **self.data}, replace(explanation, notes=notes), self.hints)
 
 
-def _for_players(result: Result, seen: Sight) -> Explanation:
-    sides: Sequence[Side] = result.sides
-    shown = [side for side in sides if not _is_masked(side, result)]
-    if seen is Sight.WHOLE and len(shown) == len(sides):
-        return result.explain()
-    if isinstance(result, mastery.Worked):
-        return Explanation(subject(result), "The work is done")
-    if not isinstance(result, Contest):
-        return _verdict(sides[0])
-    masked = [Roller((), OPPONENT, "") if _is_masked(side, result) else side.prepared.roller for side in sides]
-    return Explanation(
-        title=subject(result),
-        headline=announce(result.winner, side_names(masked)),
-        parts=tuple(side.explain() if seen is Sight.WHOLE else _verdict(side) for side in shown),
-    )
-
-
-def _is_masked(side: Side, result: Result) -> bool:
-    """A non-player character's side, in a contest with anyone else."""
-    return side.prepared.roller.npc and not all(roller.npc for roller in rollers_in(result))
-
-
-def _verdict(side: Side) -> Explanation:
-    roller = side.prepared.roller
-    return Explanation(roller.titled(roller.subject), side.verdict, tone_of(side.success))
+def receipt(
+    campaign: Campaign,
+    entry: Entry,
+    data: Mapping[str, object] | None = None,
+    notes: Iterable[str] = (),
+    hints: Sequence[Hint] = (),
+) -> Receipt:
+    """`data` is given only to a seat that may know all of the entry."""
+    shown = view(entry, campaign.seat, campaign.rules)
+    if shown is None:
+        return Receipt(None, headline="It is done, and only the GM sees how it went.")
+    is_known = shown.whole is not None or shown.explanation is None
+    return Receipt(shown, data if data and is_known else {}, tuple(notes), tuple(hints))

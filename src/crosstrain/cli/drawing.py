@@ -9,10 +9,8 @@ from functools import partial
 import click
 
 from crosstrain.cli.terminal import printable
-from crosstrain.core.explanation import Bar
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.explanation import Grid
-from crosstrain.core.explanation import Line
+from crosstrain.core.condition import Condition
+from crosstrain.core.explanation import Bar, Explanation, Grid, Line
 from crosstrain.core.request import Remedy
 from crosstrain.core.wording import percent
 
@@ -44,7 +42,7 @@ def clauses(text: str) -> list[str]:
 
 
 class Drawing:
-    def __init__(self, width: int, command_for: Callable[[Remedy], str]) -> None:
+    def __init__(self, width: int, command_for: Callable[[Remedy | Condition], str]) -> None:
         self._width = width
         self._command_for = command_for
 
@@ -84,7 +82,7 @@ class Drawing:
             yield from self._blocks(part)
         note_lines = (line for note in shown.notes for line in note.split("\n"))
         yield [row for line in note_lines for row in wrapped(line, self._width, rest="  ")]
-        yield self._remedies(shown.remedies)
+        yield self._remedies([*shown.remedies, *shown.earned])
 
     def _lines(self, lines: Sequence[Line]) -> Rows:
         column = max([NARROWEST_AMOUNT, *(len(line.amount) + 1 for line in lines)])
@@ -125,9 +123,10 @@ class Drawing:
         Console(file=page, width=self._width, color_system=None, force_terminal=False).print(table)
         return [row.rstrip() for row in page.getvalue().splitlines()]
 
-    def _remedies(self, remedies: Sequence[Remedy]) -> Rows:
+    def _remedies(self, remedies: Sequence[Remedy | Condition]) -> Rows:
         rows: Rows = []
         for remedy in remedies:
-            rows += wrapped(f"{remedy.label}:", self._width)
+            label = remedy.label if isinstance(remedy, Remedy) else f"It earns the condition {remedy.name}"
+            rows += wrapped(f"{label}:", self._width)
             rows.append(click.style(f"  {printable(self._command_for(remedy))}", fg="cyan"))
         return rows

@@ -1,7 +1,8 @@
 """What makes a function a command, and how its answer or error is written."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial, wraps
 from typing import Any
@@ -49,7 +50,17 @@ class Command(WithExample):
             f"−{argument[1:]}" if SIGNED.match(argument) and before not in take_values else argument
             for before, argument in zip(["", *args], args, strict=False)
         ]
+        if not ctx.resilient_parsing:
+            self._refuse_repeats(ctx, guarded)
         return super().parse_args(ctx, guarded)
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        """click would keep the last, and drop the others in silence."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for param, times in Counter(given).items():
+            if times > 1 and not param.multiple:
+                names = " or ".join([*param.opts, *param.secondary_opts])
+                raise click.UsageError(f"{names} is given {times} times, and can be given only once.", ctx)
 
 
 def command(
@@ -85,7 +96,8 @@ def show(answer: Answer, sources: Sources) -> None:
     if sources.json:
         terminal.write_json(answer.data)
     else:
-        terminal.write(*_drawing(sources).explanation(answer.explanation))
+        notes = (*answer.explanation.notes, *(remedies.worded(hint) for hint in answer.hints))
+        terminal.write(*_drawing(sources).explanation(replace(answer.explanation, notes=notes)))
 
 
 def document(lines: Iterable[str], sources: Sources, key: str) -> Answer | None:
@@ -96,22 +108,17 @@ def document(lines: Iterable[str], sources: Sources, key: str) -> Answer | None:
     return None
 
 
-def with_notes(answer: Answer, notes: Sequence[str]) -> Answer:
-    explanation = replace(answer.explanation, notes=(*answer.explanation.notes, *notes))
-    return Answer({**answer.data, "remarks": list(notes)}, explanation)
-
-
 def fail(error: CrosstrainError, sources: Sources) -> int:
     """Writes the error, and gives the exit status."""
     with suppress(terminal.Unwritable):
         # A file that could not be read may be just why a character is unknown.
         _warn(sources)
+        said = [error.cause, *([remedies.worded(error.hint)] if error.hint else [])]
         if sources.json:
-            terminal.write_json({"error": error.as_json()})
+            terminal.write_json({"error": error.as_json() | {"message": " ".join(said)}})
         else:
-            message = "\n".join(filter(None, (error.cause, error.hint)))
-            label = LABELS.get(error.kind, "Error")
-            terminal.write(*_drawing(sources).complaint(label, message, error.remedies), stderr=True)
+            drawing, label = _drawing(sources, again=True), LABELS.get(error.kind, "Error")
+            terminal.write(*drawing.complaint(label, "\n".join(said), error.remedies), stderr=True)
     return error.exit_status
 
 
@@ -127,5 +134,5 @@ def _warn(sources: Sources) -> None:
         terminal.write(*_drawing(sources).complaint("Note", warning), stderr=True)
 
 
-def _drawing(sources: Sources) -> Drawing:
-    return Drawing(terminal.width(), partial(remedies.command_for, sources))
+def _drawing(sources: Sources, again: bool = False) -> Drawing:
+    return Drawing(terminal.width(), partial(remedies.command_for, sources, again=again))

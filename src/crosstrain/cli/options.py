@@ -1,19 +1,17 @@
 """The options that several commands take, and what they come to."""
 
-import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from crosstrain.cli import completion, terminal
 from crosstrain.core.errors import Malformed
-from crosstrain.core.names import fold, tidy
-from crosstrain.core.request import Request
-from crosstrain.game import KINDS
-
-if TYPE_CHECKING:
-    from crosstrain.campaign.entries import Visibility
+from crosstrain.core.names import tidy
+from crosstrain.core.notation import plain as plain_text
+from crosstrain.core.request import Everyone, Request, Visibility
+from crosstrain.game import GAMES
+from crosstrain.library.options import read_proxies
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,7 +22,7 @@ class Amount(click.ParamType[int]):
     name = "amount"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        plain: Any = re.sub("[−–]", "-", str(value))
+        plain: Any = plain_text(str(value))
         return click.INT.convert(plain, param, ctx)
 
 
@@ -51,18 +49,26 @@ SOURCES = {
         shell_complete=completion.characters,
         help="A character's name, or a character file.",
     ),
+    "several": click.option(
+        "--as",
+        "several",
+        multiple=True,
+        metavar="WHO",
+        shell_complete=completion.characters,
+        help="Whom it is for. Repeatable.",
+    ),
     "party": click.option("--party", multiple=True, type=click.Path(), help='A file, a folder, or "demo". Repeatable.'),
     "campaign": click.option(
         "--campaign", "campaign_path", type=click.Path(), help="The campaign, if not the one in this folder."
     ),
     "rules": click.option(
-        "--rules", type=one_of(*KINDS), metavar="GAME", help="mastery or fields, where no sheet says."
+        "--rules", type=one_of(*GAMES), metavar="GAME", help="mastery or fields, where no sheet says."
     ),
     "house": click.option("--house", type=click.Path(), help="House rules, for use without a campaign."),
     "json": click.option("--json", is_flag=True, help="Answer with one JSON object."),
 }
 
-test = click.argument("words", metavar="TEST", nargs=-1, required=True, shell_complete=completion.skills)
+test = click.argument("words", metavar="TEST", nargs=-1, shell_complete=completion.skills)
 entry = click.option("--entry", type=int, metavar="N", help="The entry to act on, by its number in the log.")
 dice = together(
     click.option("--dice", default="", metavar="FACES", help="Real dice, in order, such as 35,2."),
@@ -74,6 +80,7 @@ of_a_test = together(
     ),
     click.option("--proxy", multiple=True, metavar="SKILL=WHO", help="Who supplies a Secondary Modifier, or its ML."),
     click.option("--tiebreak", is_flag=True, help="Break a tied d100 contest."),
+    click.option("--ties", type=one_of("first", "second"), help="The side that a tied d100 contest goes to."),
     click.option("--basic", is_flag=True, help="Only success or failure."),
     click.option("--overrule", metavar="REASON", help="Allow a test that lacks mastery."),
     click.option(
@@ -84,13 +91,24 @@ of_a_test = together(
         multiple=True,
         metavar="CONDITION",
         shell_complete=completion.conditions,
-        help="Leave out a condition. Repeatable.",
+        help="Leave out a condition, or fatigue. Repeatable.",
     ),
 )
 everyone = together(
-    click.option("--all", "everyone", is_flag=True, help="Every player character rolls; any opponent rolls once."),
+    click.option("--all", "everyone", is_flag=True, help="For every player character."),
     click.option("--npcs", is_flag=True, help="With --all, non-player characters too."),
 )
+of_a_round = together(
+    everyone,
+    click.option(
+        "--each",
+        multiple=True,
+        metavar="WHO",
+        shell_complete=completion.characters,
+        help="As --all, for just those named. Any opponent rolls once. Repeatable.",
+    ),
+)
+track = click.option("--track", metavar="NAME", help="The track that gives the test. TEST then only adds modifiers.")
 visibility = together(
     click.option(
         "--visibility",
@@ -103,27 +121,41 @@ visibility = together(
 
 
 def request_of(words: Sequence[str], who: str | None, given: dict[str, Any]) -> Request:
-    """From a test's words and the options `of_a_test`."""
-    proxies = {}
-    for pair in given["proxy"]:
-        skill, _, proxy = map(tidy, pair.partition("="))
-        if not fold(skill) or not proxy:
-            raise Malformed(f'--proxy takes SKILL=WHO, as in Metalcraft=Borin, and this is "{pair}".')
-        proxies[skill] = proxy
+    """From a test's words, and whichever of the options for a test the command has."""
     return Request(
-        terminal.printable(" ".join(words)),
+        terminal.printable(" ".join(words)).strip(),
         who and tidy(who),
+        each=tuple(map(tidy, given.get("each", ()))),
+        everyone=everyone_of(given) if "everyone" in given else None,
         assistants=tuple(map(tidy, given["assist"])),
-        proxies=proxies,
+        proxies=read_proxies(given["proxy"]),
         tiebreak=given["tiebreak"],
+        ties=given["ties"],
         basic=given["basic"],
         overrule=given["overrule"] and tidy(given["overrule"]),
         untrained=given["untrained"],
         without=tuple(map(tidy, given["without"])),
+        track=given.get("track"),
+        until_done=given.get("until_done", False),
+        visibility=_visibility_of(given) if "secret" in given else None,
     )
 
 
-def visibility_of(given: dict[str, Any]) -> "Visibility | None":
+def test_of(words: Sequence[str], who: str | None, given: dict[str, Any]) -> Request:
+    """As `request_of`, for a command that must have a test."""
+    request = request_of(words, who, given)
+    if not request.text and request.track is None:
+        raise click.UsageError('Name a test, such as "Stealth -10".')
+    return request
+
+
+def everyone_of(given: dict[str, Any]) -> Everyone | None:
+    if given["npcs"] and not given["everyone"]:
+        raise Malformed("--npcs goes with --all.")
+    return "characters" if given["npcs"] else "players" if given["everyone"] else None
+
+
+def _visibility_of(given: dict[str, Any]) -> Visibility | None:
     named: Visibility | None = given["visibility"]
     if given["secret"] and named not in (None, "secret"):
         raise Malformed(f"--secret and --visibility {named} contradict each other.")

@@ -1,56 +1,89 @@
-"""A remedy as the command to type."""
+"""Remedies, hints and earned conditions, as the commands to type."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import click
 
 from crosstrain.cli.sources import Sources
-from crosstrain.core.request import Remedy
+from crosstrain.core.condition import Condition
+from crosstrain.core.request import Hint, Remedy, Request
 
-# What the user asked for goes with the remedy: above all, a secret roll must stay one.
-CARRIED = (
-    "visibility", "secret", "entry", "without", "tiebreak", "basic", "untrained", "dice", "seed", "times", "reach",
-)  # fmt: skip
+# What a command that failed was given besides its request, which goes with the command that would work.
+CARRIED = ("entry", "drop", "dice", "seed", "times", "reach", "odds")
+# The moves and the options that the command line has other words for.
+COMMANDS = {"split": "craft", "move": "move-language"}
+OPPOSITES = {"spend": "keep"}
 
 PLAIN_WORD = re.compile(r"[\w./:=,+@-]+")
 SPECIAL_IN_QUOTES = re.compile(r'["$`!]' if os.name == "nt" else r'["$`!\\]')
 
 
-def command_for(sources: Sources, remedy: Remedy) -> str:
-    words = [os.environ.get("CROSSTRAIN_PROGRAM", "crosstrain"), *_arguments(sources, remedy)]
-    return " ".join(map(_quoted, words))
+def worded(hint: Hint) -> str:
+    if not hint.command:
+        added = " ".join(map(_quoted, _options(hint.options)))
+        return f"{hint.words}: add {added}" if added else f"{hint.words}."
+    name, *arguments = hint.command
+    options = _options(hint.options, OPPOSITES)
+    return f"{hint.words}: {_command([COMMANDS.get(name, name), *arguments, *options])}"
 
 
-def _arguments(sources: Sources, remedy: Remedy) -> Iterator[str]:
+def command_for(sources: Sources, remedy: Remedy | Condition, again: bool = False) -> str:
+    """`again` is for a command that failed, and is to be given again in a form that works."""
+    words = _condition(remedy) if isinstance(remedy, Condition) else _test(sources, remedy.request, again)
+    return _command([*words, *sources.as_arguments()])
+
+
+def _command(words: list[str]) -> str:
+    return " ".join(map(_quoted, [os.environ.get("CROSSTRAIN_PROGRAM", "crosstrain"), *words]))
+
+
+def _test(sources: Sources, request: Request, again: bool) -> Iterator[str]:
     context = click.get_current_context()
-    asked = context.command.name
-    if asked in ("craft", "amend") and remedy.proxies:
-        yield from context.obj  # The arguments as they were typed.
-        for skill, proxy in remedy.proxies:
-            yield from ("--proxy", f"{skill}={proxy}")
-        return
-    yield from (asked if asked in ("odds", "amend") else "roll", remedy.test)
-    # For amend, --as picks the roll, which must be the same one again.
-    if who := sources.as_ if asked == "amend" else sources.as_file or remedy.who:
-        yield from ("--as", who)
-    for helper in remedy.assistants:
-        yield from ("--assist", helper)
-    for name in CARRIED:
-        yield from _option(name, context.params.get(name))
-    yield from sources.as_arguments()
+    asked = context.command.name if again else ""
+    who = sources.as_file or request.who
+    if asked == "amend":
+        yield from ("amend", *filter(None, [request.text]))
+        who = sources.as_  # It picks the roll, which must be the same one again.
+    elif request.order:
+        yield from ("craft", *_order(request.order))
+    else:
+        yield from ("odds" if asked == "odds" else "roll", *filter(None, [request.text]))
+    yield from _options({"as": who, "assist": request.assistants, "each": request.each})
+    yield from _options({"proxy": tuple(f"{skill}={proxy}" for skill, proxy in request.proxies.items())})
+    yield from _options({"all": bool(request.everyone), "npcs": request.everyone == "characters"})
+    parts = ("tiebreak", "ties", "basic", "overrule", "untrained", "without", "visibility")
+    yield from _options(
+        {part: getattr(request, part) for part in (*parts, *("track", "until_done") * (asked != "amend"))}
+    )
+    yield from _options({name: context.params.get(name) for name in CARRIED if again})
 
 
-def _option(name: str, value: object) -> Iterator[str]:
-    if value is True:
-        yield f"--{name}"
-    elif isinstance(value, tuple):
-        for each in value:
-            yield from _option(name, each)
-    elif value is not False and value not in (None, ""):
-        yield from (f"--{name}", str(value))
+def _order(order: Mapping[str, Any]) -> Iterator[str]:
+    own = {key: value for key, value in order.items() if key not in ("article", "described")}
+    yield order["article"]
+    yield from _options(order.get("described", {}) | own | {"wait": order.get("faster", 0) is None})
+
+
+def _condition(condition: Condition) -> Iterator[str]:
+    yield from ("condition", "add", condition.name, condition.change)
+    yield from _options({"on": ", ".join(condition.on), "as": condition.who, "players": condition.players})
+    yield from _options(dict.fromkeys(condition.marks, True))
+
+
+def _options(given: Mapping[str, object], opposites: Mapping[str, str] = {}) -> Iterator[str]:
+    for name, value in given.items():
+        option = f"--{name.replace('_', '-')}"
+        if value is True:
+            yield option
+        elif value is False:
+            yield from [f"--{opposites[name]}"] if name in opposites else []
+        else:
+            for each in value if isinstance(value, tuple) else [value]:
+                yield from () if each in (None, "") else (option, str(each))
 
 
 def _quoted(word: str) -> str:

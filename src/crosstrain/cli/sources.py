@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +10,14 @@ from crosstrain.cli import terminal
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.names import tidy
+from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.scene import Scene
 from crosstrain.core.wording import listed
-from crosstrain.files.loading import READERS, SAVE_AGAIN, Loader, load_house
-from crosstrain.game import Game
+from crosstrain.files.loader import SUFFIXES, Loader
+from crosstrain.game import Game, RuleSets, load_house
 
 if TYPE_CHECKING:
-    from crosstrain.campaign.campaign import Campaign
+    from crosstrain.library.table import Table
 
 SUFFIX = ".crosstrain"
 
@@ -29,7 +30,10 @@ def find_campaign(typed: str | None) -> Path | None:
     # macOS leaves a hidden twin beside each file on a memory stick.
     found = sorted(path for path in Path().glob(f"[!.]*{SUFFIX}") if not path.is_dir())
     if len(found) > 1:
-        raise Ambiguous(f"This folder has several campaigns: {listed(found)}.", hint="Choose with --campaign FILE.")
+        raise Ambiguous(
+            f"This folder has several campaigns: {listed(found)}.",
+            hint=Hint("Choose one", options={"campaign": "FILE"}),
+        )
     return found[0] if found else None
 
 
@@ -47,17 +51,19 @@ class Sources:
     rules: str | None = None
     house: str | None = None
     json: bool = False
+    several: tuple[str, ...] = ()  # From an --as that can be repeated.
+    salvage: bool = False
 
     @property
     def as_file(self) -> str | None:
-        return self.as_ if self.as_ and Path(self.as_).suffix.lower() in (*READERS, *SAVE_AGAIN) else None
+        return self.as_ if self.as_ and Path(self.as_).suffix.lower() in SUFFIXES else None
 
     @property
     def interactive(self) -> bool:
         return not self.json and terminal.is_interactive()
 
     @cached_property
-    def campaign(self) -> "Campaign | None":
+    def table(self) -> "Table | None":
         if self.party or self.as_file:
             if self.campaign_path:
                 raise Malformed("Characters come from files or from a campaign, not both. Import the files first.")
@@ -65,37 +71,47 @@ class Sources:
         if (path := find_campaign(self.campaign_path)) is None:
             return None
         if self.house:
-            raise Malformed(f"{path} keeps its own house rules.", hint=f"Load these into it with: house {self.house}")
-        from crosstrain.campaign.campaign import Campaign
+            raise Malformed(
+                f"{path} keeps its own house rules.", hint=Hint("Load these into it", ("house", self.house))
+            )
+        from crosstrain.library.table import open_campaign
 
-        return Campaign.open(path)
+        table = open_campaign(path, progress=partial(terminal.with_progress, "Upgrading"), salvage=self.salvage)
+        if self.rules not in (None, rules := table.rules):
+            table.close()
+            raise Malformed(f"{path} plays the {rules} rules, so --rules {self.rules} cannot apply to it.")
+        return table
 
     def close(self) -> None:
-        if campaign := vars(self).get("campaign"):  # Only if it was ever opened.
-            campaign.store.close()
+        if table := vars(self).get("table"):  # Only if it was ever opened.
+            table.close()
 
-    def need_campaign(self) -> "Campaign":
-        if self.campaign is None:
+    def need_table(self) -> "Table":
+        if self.table is None:
             why = "files are not stored" if self.party or self.as_file else "there is none in this folder"
-            hint = "Start one with init NAME, or give --campaign FILE."
+            hint = Hint("Give --campaign FILE, or start one", ("init", "NAME"))
             raise Unknown(f"This needs a campaign, and {why}.", hint=hint)
-        return self.campaign
+        return self.table
+
+    @cached_property
+    def rulesets(self) -> RuleSets:
+        return load_house(self.house)
 
     @cached_property
     def loader(self) -> Loader:
-        loader = Loader(load_house(self.house), terminal.with_progress)
+        loader = Loader(self.rulesets, partial(terminal.with_progress, "Reading"))
         for path in self.party:
             loader.add(path, self.rules)
         return loader
 
     @cached_property
     def game(self) -> Game:
-        if self.campaign:
-            return self.campaign.game()
+        if self.table:
+            return self.table.game
         party = self.loader.party()
         if self._from_file:
             party = party.replacing(self._from_file)
-        return Game(Scene(party), self.loader.rulesets, self.rules)
+        return Game(Scene(party), self.rulesets, self.rules)
 
     @cached_property
     def _from_file(self) -> Character | None:
@@ -106,7 +122,9 @@ class Sources:
         found = [each.character for each in self.loader.found[before:]]
         if len(found) != 1:
             names = listed((character.name for character in found), "or")
-            raise Ambiguous(f"{self.as_file} holds {names}.", hint=f"Use --party {self.as_file} --as WHO.")
+            raise Ambiguous(
+                f"{self.as_file} holds {names}.", hint=Hint("Choose one", options={"party": self.as_file, "as": "WHO"})
+            )
         return found[0]
 
     @property
@@ -118,21 +136,23 @@ class Sources:
 
     def character(self) -> Character:
         """The one named, or else the only one that there is."""
+        if self.table:
+            return self.table.character(self.who)
         party = self.game.party
         if self.who:
             return party[self.who]
         if not party:
-            hint = "Bring one in with: import PATH" if self.campaign else "Use --as FILE, or try --party demo."
+            hint = Hint("Give a character's file, or try the sample party", options={"party": "demo"})
             raise Ambiguous("Which character? There is none here.", hint=hint)
         if len(party) > 1:
-            raise Ambiguous(f"Which character: {listed(party, 'or')}?", hint="Use --as WHO.")
+            raise Ambiguous(f"Which character: {listed(party, 'or')}?", hint=NAME_SOMEONE)
         return next(iter(party.values()))
 
     def remarks(self, character: Character | None = None) -> list[str]:
-        return [] if self.campaign else self.loader.remarks_on(character)
+        return [] if self.table else self.loader.remarks_on(character)
 
     def warnings(self) -> list[str]:
-        return self.loader.warnings if "loader" in vars(self) else []
+        return [*self.rulesets.remarks, *self.loader.warnings] if "loader" in vars(self) else []
 
     def as_arguments(self) -> list[str]:
         """The same sources, for a command that we suggest."""

@@ -7,18 +7,19 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 import click
 from anyascii import anyascii
 
 from crosstrain.core.names import UNPRINTABLE
 
+T = TypeVar("T")
+
 NARROWEST = 40
-LONG_ENOUGH_FOR_PROGRESS = 100  # Files.
+LONG_ENOUGH_FOR_PROGRESS = 100
 
 
 class Unwritable(Exception):
@@ -93,10 +94,10 @@ def writing() -> Iterator[None]:
         raise Unwritable(error) from None
 
 
-def with_progress(paths: list[Path]) -> Iterable[Path]:
-    if len(paths) < LONG_ENOUGH_FOR_PROGRESS or not _is_terminal(sys.stderr):
-        return paths
+def with_progress(label: str, items: Sequence[T]) -> Iterable[T]:
+    if len(items) < LONG_ENOUGH_FOR_PROGRESS or not _is_terminal(sys.stderr):
+        return items
     from rich.console import Console
     from rich.progress import track
 
-    return track(paths, "Reading", console=Console(stderr=True), transient=True)
+    return track(items, label, console=Console(stderr=True), transient=True)

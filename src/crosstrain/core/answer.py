@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from crosstrain.core.explanation import Explanation
 from crosstrain.core.request import Hint
@@ -19,6 +19,13 @@ class Answer(Struct, frozen=True):
     data: Mapping[str, Any]
     explanation: Explanation
     hints: Sequence[Hint] = ()
+
+    def __str__(self) -> str:
+        return str(self.explanation)
+
+    def with_notes(self, notes: Sequence[str]) -> "Answer":
+        explanation = replace(self.explanation, notes=(*self.explanation.notes, *notes))
+        return Answer({**self.data, "remarks": [*self.data.get("remarks", ()), *notes]}, explanation, self.hints)
 
 
 class Explained(Protocol):

@@ -28,6 +28,7 @@ class Dice:
         self.given = bool(self.typed) or seed is not None
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
         self._fresh = "rolled" if seed is None else "seeded"
+        self.sources: set[str] = set()
         self._checked = False
         if unreadable := [face for face in self.typed if not FACE.fullmatch(face)]:
             raise Malformed(f'"{unreadable[0][:20]}" is not a face of a die.')
@@ -51,11 +52,11 @@ class Dice:
 
     def finish(self, unreached: Sequence[int] = ()) -> list[str]:
         """Lets go of faces typed for dice that were never reached, with a note that says so. Any more is an error."""
-        if not self._checked:
+        is_hidden = self._checked  # How many were needed would give a hidden result away.
+        if not is_hidden:
             self.check(unreached)
-        self._checked = False
-        spare, self.typed = self.typed, deque()
-        return [f"Not needed, and so not used: {listed(spare)}."] if spare else []
+        spare, self.typed, self._checked = self.typed, deque(), False
+        return [f"Not needed, and so not used: {listed(spare)}."] if spare and not is_hidden else []
 
 
 def _refuse_spare(spare: Sequence[str]) -> None:
@@ -80,6 +81,7 @@ class Throw:
         else:
             self.faces[role], source = self._dice.deal(sides)
             self.sources.add(source)
+            self._dice.sources.add(source)
         return self.faces[role]
 
 

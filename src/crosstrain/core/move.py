@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from crosstrain.core.character import C, Character
@@ -80,13 +81,18 @@ class Outcome(Struct, frozen=True):
     hints: Sequence[Hint] = ()
 
 
-class Move(Struct, frozen=True, forbid_unknown_fields=True):
+class Move(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Its fields are what a command or a form gives it."""
 
     rules: ClassVar[str]
     kind: ClassVar[str]  # Its name: in the log, on the pages and in the library.
     what: ClassVar[str]  # As the subject of a sentence: "Bidding mojo".
     roles: ClassVar[tuple[Role, ...]] = ("gm",)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Its fields that are not at their defaults."""
+        return dict(msgspec.to_builtins(self))
 
 
 class SheetMove(Move, frozen=True):

@@ -54,6 +54,7 @@ class RuleSet(ABC):
     house_keys: ClassVar[tuple[str, ...]]
     units: ClassVar[tuple[str, ...]] = ()  # What else a condition can change, besides the number rolled against.
     burdens: ClassVar[tuple[str, ...]] = ()  # What a test can be made without, besides conditions.
+    gm_orders: ClassVar[tuple[str, ...]] = ()  # The parts of an order that a player may not give.
     purse: ClassVar[str | None] = None  # The number on a sheet that has a ledger.
 
     rulebook: Any

@@ -8,45 +8,45 @@ from crosstrain.cli import framework, terminal
 from crosstrain.cli.sources import Sources
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import suggestion
+from crosstrain.core.request import Hint
 
 # Under each heading of the help, each command and the module that holds it.
 COMMANDS = {
     "Play": {
-        "roll": "play",
-        "craft": "crafting",
-        "fate": "revising",
-        "bid": "revising",
-        "amend": "revising",
-        "undo": "revising",
+        "roll": "rolls",
+        "craft": "craft",
+        "fate": "moves",
+        "bid": "moves",
+        "amend": "rolls",
+        "undo": "rolls",
+        "redo": "rolls",
         "condition": "conditions",
-        "rest": "advancing",
-        "serve": "serving",
+        "track": "tracks",
+        "rest": "moves",
+        "note": "history",
+        "serve": "serve",
     },
-    "Plan": {"odds": "planning", "who": "planning", "cost": "planning"},
-    "Characters": {
-        "sheet": "characters",
-        "check": "characters",
-        "template": "characters",
-        "list": "characters",
-        "add": "characters",
-    },
+    "Plan": {"odds": "questions", "who": "questions", "cost": "questions", "list": "questions"},
+    "Characters": dict.fromkeys(
+        ("sheet", "check", "template", "add", "import", "export", "set", "rename", "remove"), "characters"
+    ),
     "Campaign": {
-        "init": "keeping",
-        "import": "keeping",
-        "export": "keeping",
-        "backup": "keeping",
-        "set": "keeping",
-        "remove": "keeping",
+        "init": "campaign",
+        "title": "campaign",
+        "backup": "campaign",
+        "restore": "campaign",
         "house": "conditions",
+        "ruling": "conditions",
         "log": "history",
+        "evening": "history",
     },
     "Advancement": {
-        "award": "advancing",
-        "buy": "advancing",
-        "move-language": "advancing",
+        "award": "moves",
+        "buy": "moves",
+        "move-language": "moves",
         "ledger": "history",
-        "flag": "advancing",
-        "develop": "advancing",
+        "flag": "moves",
+        "develop": "moves",
     },
     "Shell": {"completion": "shell"},
 }
@@ -98,7 +98,7 @@ def dispatch(arguments: list[str]) -> int:
             arguments, "crosstrain", standalone_mode=False, windows_expand_args=False, obj=arguments
         )
     except click.UsageError as error:
-        hint = f"See: {error.ctx.command_path} --help" if error.ctx else ""
+        hint = Hint("See", tuple(error.ctx.command_path.split()[1:]), {"help": True}) if error.ctx else None
         return framework.fail(Malformed(error.format_message(), hint=hint), Sources(json="--json" in arguments))
     except click.Abort:
         terminal.write("", stderr=True)  # Ends the line of a prompt that was broken off.

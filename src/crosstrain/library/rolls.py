@@ -1,71 +1,85 @@
-"""The calls that Python programs use."""
+"""Rolls and odds from files, or from numbers alone. Nothing is stored."""
 
-import os
-from collections.abc import Iterable, Mapping
-from typing import Any, TypedDict, Unpack, cast
+from collections.abc import Mapping
+from typing import Any, Unpack, cast
 
-from crosstrain import fields, mastery
+from crosstrain import fields, mastery, questions
+from crosstrain.core.answer import Answer
 from crosstrain.core.character import Character as AnyCharacter
 from crosstrain.core.contest import ContestOdds
 from crosstrain.core.dice import Dice
 from crosstrain.core.distribution import Distribution
-from crosstrain.core.errors import Malformed, located
-from crosstrain.core.names import suggestion
+from crosstrain.core.errors import Malformed
 from crosstrain.core.party import Party
-from crosstrain.core.request import Request, Untrained
-from crosstrain.core.roll import Prepared, Roll
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Roll
 from crosstrain.core.scene import Scene
-from crosstrain.core.validation import scalar
 from crosstrain.files.loader import Loader
 from crosstrain.game import Game, RuleSets, load_house
+from crosstrain.library.options import (
+    Faces,
+    Path,
+    TestOptions,
+    checked,
+    dice_of,
+    ordered,
+    path_of,
+    refuse_unknown,
+    request_of,
+)
 from crosstrain.mastery import success
 from crosstrain.mastery.contest import Chances, level_chances
 from crosstrain.mastery.rating import held, index_of
 from crosstrain.mastery.success import LEVELS, faces_by_level
 
-Path = str | os.PathLike[str]
 Character = mastery.Character | fields.Character
 Result = mastery.Result | mastery.Contest | fields.Result | fields.Contest
 Odds = mastery.Odds | fields.Odds | ContestOdds
 
 
-class Options(TypedDict, total=False):
-    """What `roll` and `odds` both take. Each is as the command line's option of the same name."""
+class Options(TestOptions, total=False):
+    """With those of a test, what says where its characters and rules come from."""
 
     who: str | Character | None
     party: Mapping[str, Character] | None
     rules: str | None
     house: Path | None
-    assist: str | Iterable[str]
-    proxy: Mapping[str, str | int]
-    tiebreak: bool
-    basic: bool
-    overrule: str | None
-    untrained: Untrained | None
 
 
 def load(*paths: Path, rules: str | None = None, house: Path | None = None) -> Party[Character]:
     """The characters in these files and folder trees. `"demo"` is the sample party of `rules`."""
     loader = Loader(_house(house))
     for path in paths:
-        loader.add(_path(path), _checked("rules", rules, str | None))
+        loader.add(path_of(path), checked("rules", rules, str | None))
     return cast(Party[Character], loader.party())
 
 
-def roll(
-    test: str, *, dice: str | int | Iterable[int | str] = (), seed: int | None = None, **options: Unpack[Options]
-) -> Result:
+def roll(test: str, *, dice: Faces = (), seed: int | None = None, **options: Unpack[Options]) -> Result:
     """Makes a test. Dice that are not given are rolled, from the system's random source unless seeded."""
-    cup = Dice(dice if isinstance(dice, Iterable) else [dice], _checked("seed", seed, int | None))
-    made = Roll.thrown(Request(test), _prepare(test, options), cup.throw())
-    cup.finish(made.unreached)
-    return cast(Result, made.result)
+    refuse_unknown(options, Options.__annotations__)
+    game, own = _game(options)
+    return cast(Result, _rolled(game, request_of(test, own), dice_of(dice, seed)))
+
+
+def craft(article: str, *, dice: Faces = (), seed: int | None = None, **options: Any) -> Any:
+    """Makes an article. It takes the options of `roll`, and those of the order: `workshop`, `days` and so on."""
+    game, own = _game(options)
+    return _rolled(game, ordered(article, own), dice_of(dice, seed))
 
 
 def odds(test: str, *, times: int | None = None, reach: int | None = None, **options: Unpack[Options]) -> Odds:
     """The exact odds of a test, and of its total over `times` tests."""
-    one = _prepare(test, options).odds()
-    return cast(Odds, one).repeated(_checked("times", times, int | None), _checked("reach", reach, int | None))
+    refuse_unknown(options, Options.__annotations__)
+    game, own = _game(options)
+    one = cast(Odds, game.prepare(request_of(test, own)).odds())
+    return one.repeated(checked("times", times, int | None), checked("reach", reach, int | None))
+
+
+def who(test: str, *, npcs: bool = False, **options: Unpack[Options]) -> Answer:
+    """Ranks the party for a test. Its `data` is as the command's JSON."""
+    refuse_unknown(options, Options.__annotations__)
+    game, own = _game(options)
+    return questions.who_should_try(game, request_of(test, own), npcs)
 
 
 def contest_odds(first: int, second: int, *, tiebreak: bool = False) -> Chances:
@@ -86,27 +100,19 @@ def success_values(eml: int, index: int | None = None) -> Distribution:
     return Distribution(ways)
 
 
-def _prepare(test: str, options: Options) -> Prepared:
-    if unknown := options.keys() - Options.__optional_keys__:
-        raise Malformed(f"There is no option {min(unknown)!r}. {suggestion(min(unknown), Options.__annotations__)}")
-    party, who, assist = _party(options.get("party")), options.get("who"), options.get("assist", ())
-    if isinstance(who, AnyCharacter):
-        party, who = party.replacing(who), who.name
-    if isinstance(assist, Iterable):
-        assist = [assist] if isinstance(assist, str) else list(assist)
-    proxies = _checked("proxy", options.get("proxy", {}), dict[str, str | int])
-    request = Request(
-        _checked("test", test, str),
-        _checked("who", who, str | None),
-        assistants=_checked("assist", assist, tuple[str, ...]),
-        proxies={skill: str(proxy) for skill, proxy in proxies.items()},
-        tiebreak=bool(options.get("tiebreak")),
-        basic=bool(options.get("basic")),
-        overrule=_checked("overrule", options.get("overrule"), str | None),
-        untrained=_checked("untrained", options.get("untrained"), Untrained | None),
-    )
-    rules = _checked("rules", options.get("rules"), str | None)
-    return Game(Scene(party), _house(options.get("house")), rules).prepare(request)
+def _game(options: Mapping[str, Any]) -> tuple[Game, dict[str, Any]]:
+    """The game that the options set up, and the rest of them."""
+    own = dict(options)
+    party, house = _party(own.pop("party", None)), _house(own.pop("house", None))
+    if isinstance(tester := own.get("who"), AnyCharacter):
+        party, own["who"] = party.replacing(tester), tester.name
+    return Game(Scene(party), house, checked("rules", own.pop("rules", None), str | None)), own
+
+
+def _rolled(game: Game, request: Request, dice: Dice) -> object:
+    made = Roll.thrown(request, game.prepare(request), dice.throw())
+    dice.finish(made.unreached)
+    return made.result
 
 
 def _party(given: object) -> Party[AnyCharacter]:
@@ -120,18 +126,7 @@ def _party(given: object) -> Party[AnyCharacter]:
 
 
 def _house(path: Path | None) -> RuleSets:
-    return load_house(None if path is None else _path(path))
-
-
-def _path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise Malformed(f"Expected a path, got {type(path).__name__}.")
-    return path
-
-
-def _checked(name: str, given: object, kind: Any) -> Any:
-    with located(name):
-        return scalar(given, kind)
+    return load_house(None if path is None else path_of(path))
 
 
 def _require_whole(first: object, second: object) -> None:

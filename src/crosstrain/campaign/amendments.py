@@ -1,0 +1,206 @@
+"""Amending a roll: it keeps its dice, and all else that it is not told to change."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from crosstrain.campaign import gradings, rolls
+from crosstrain.campaign.campaign import Campaign, Moment
+from crosstrain.campaign.gradings import Grading
+from crosstrain.campaign.permissions import gm_only
+from crosstrain.campaign.store.log import AMEND, Sight
+from crosstrain.campaign.store.records import EntryRecord
+from crosstrain.campaign.store.rolls import cast_of, recorded
+from crosstrain.campaign.visibility import Receipt, gm_view, guarded
+from crosstrain.core.contest import PreparedContest
+from crosstrain.core.dice import Dice
+from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
+from crosstrain.core.names import same
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Roll
+from crosstrain.core.wording import listed
+from crosstrain.game import Game
+
+Change = Callable[[Request], Request]
+
+NOTHING = Request("")
+OPTIONS = ("tiebreak", "ties", "basic", "overrule", "untrained")
+
+
+@gm_only
+def amend(
+    campaign: Campaign,
+    added: Request,
+    dice: Dice,
+    *,
+    entry: int | str | None = None,
+    who: str | None = None,
+    drop: Sequence[str] = (),
+) -> Receipt:
+    """`added` holds what is to be different, and `drop` names the parts to take away.
+
+    A changed test is bound to the table as it was just before the roll.
+    """
+    if added == NOTHING and not drop and not dice.typed:
+        raise Malformed("Say what to amend: the test, its dice, a part to add or drop, or who sees it.")
+    if added.is_round or added.track or added.until_done:
+        raise Malformed("An amendment cannot make a roll part of a round or a track. Undo it, and roll again.")
+    with campaign.writing():
+        found = _meant(campaign, entry, who, dice)
+        seat = gradings.opponent_seat(campaign, found[0])
+        if seat and who and campaign.now.id_of(who) in found[0].entry.roll.sides[seat - 1].testers:
+            found = [found[0], *gradings.facing_the_same(campaign, found[0])]
+            found[0] = _with_opponents_dice(found[0], seat, dice)
+        elif len(found) > 1 and dice.typed:
+            raise Ambiguous("That was a round. Whose dice are these?", hint=gradings.NAME_THE_ROLL)
+        revised = [(each, _amended(campaign, each, added, drop, dice)) for each in found]
+        notes = dice.finish(revised[0][1].unreached)
+        if seat:
+            revised = _facing_one_roll(campaign, revised, seat)
+        return _record(campaign, revised, added, notes)
+
+
+def _meant(campaign: Campaign, entry: int | str | None, who: str | None, dice: Dice) -> list[Grading]:
+    latest = next(gradings.latest_first(campaign), None) if entry is None and not who else None
+    if latest and latest.sights.own is Sight.NOTHING:
+        question = f"Which roll? The latest is a secret one, entry {latest.root}: {gm_view(latest).text}."
+        raise Ambiguous(question, hint=gradings.NAME_THE_ROLL)
+    return gradings.find(campaign, entry, who)
+
+
+def _with_opponents_dice(grading: Grading, seat: int, dice: Dice) -> Grading:
+    """Dice that are typed for a round's opponent are that side's own."""
+    roll, throw = grading.roll, dice.throw(grading.roll.faces)
+    roll.prepared.sides[seat - 1].grade(throw, roll.choices)
+    dice.finish()
+    sources = tuple(sorted(throw.sources.union(roll.sources)))
+    return replace(grading, roll=replace(roll, faces=roll.faces | throw.faces, sources=sources))
+
+
+def moment_of(campaign: Campaign, grading: Grading) -> Moment:
+    """The table just before a roll. The opponent of a round rolled before its first entry."""
+    root, seat = campaign.entries[grading.root], gradings.opponent_seat(campaign, grading)
+    opponents = grading.entry.roll.sides[seat - 1].testers if seat else ()
+    return campaign.before(root.number, dict.fromkeys(opponents, root.round or root.number))
+
+
+def _amended(campaign: Campaign, grading: Grading, added: Request, drop: Sequence[str], dice: Dice) -> Roll:
+    moment, roll = moment_of(campaign, grading), grading.roll
+    old = roll.request
+    request = _laid_over(_dropped(old, drop, moment.game), _as_named_then(campaign, added, moment))
+    if replace(request, visibility=old.visibility) != old:
+        prepared = rolls.bind(campaign, moment, moment.game, request)
+        testers = [side.roller.names[0] for side in prepared.sides if len(side.roller.names) == 1]
+        # A new test is made by whoever last made it, unless it names another.
+        request = replace(request, who=request.who if request.who in testers else next(iter(testers), None))
+        roll = replace(roll, prepared=prepared)
+    return replace(roll, request=request).regraded(dice.throw(roll.faces))
+
+
+def _as_named_then(campaign: Campaign, added: Request, moment: Moment) -> Request:
+    now = campaign.now
+
+    def then(typed: str) -> str:
+        return moment.names.get(now.id_of(typed), typed) if typed in now.game.party and not typed.isdecimal() else typed
+
+    proxies = {skill: then(proxy) for skill, proxy in added.proxies.items()}
+    return replace(
+        added, who=added.who and then(added.who), assistants=tuple(map(then, added.assistants)), proxies=proxies
+    )
+
+
+def _laid_over(old: Request, added: Request) -> Request:
+    given = {part: getattr(added, part) for part in ("text", "who", "visibility", *OPTIONS) if getattr(added, part)}
+    return replace(
+        old,
+        **given,
+        assistants=tuple(dict.fromkeys((*old.assistants, *added.assistants))),
+        proxies=added.proxies if added.text else old.proxies | added.proxies,
+        former_proxies=old.former_proxies | old.proxies if added.text else old.former_proxies,
+        without=tuple(dict.fromkeys((*old.without, *added.without))),
+        fits=old.fits | added.fits,
+        order=old.order | added.order,
+    )
+
+
+def parts_of(request: Request, game: Game) -> dict[str, Request]:
+    """Each part that could be dropped, by its name, with the request as it would then be."""
+    parts = {option: replace(request, **{option: getattr(NOTHING, option)}) for option in OPTIONS}
+    for helper in request.assistants:
+        parts[game.party.full_name(helper)] = replace(request, assistants=_less(request.assistants, helper))
+    for name in request.without:
+        parts[f"without {name}"] = replace(request, without=_less(request.without, name))
+    for table in ("proxies", "former_proxies", "fits"):
+        for skill in getattr(request, table):
+            left = {key: value for key, value in getattr(request, table).items() if key != skill}
+            parts[skill] = replace(parts.get(skill, request), **{table: left})
+    return {name: left for name, left in parts.items() if left != request}
+
+
+def _less(names: Sequence[str], name: str) -> tuple[str, ...]:
+    return tuple(each for each in names if each != name)
+
+
+def _dropped(request: Request, drop: Sequence[str], game: Game) -> Request:
+    for typed in drop:
+        parts = parts_of(request, game)
+        helper = game.party.full_name(typed) if typed in game.party else ""
+        if (name := same(typed, parts) or same(helper, parts)) is None:
+            choices = f"It has {listed(parts)}." if parts else "It has no part that could be."
+            raise Unknown(f'That roll has no "{typed}" to drop. {choices}')
+        request = parts[name]
+    return request
+
+
+def _facing_one_roll(campaign: Campaign, revised: list[tuple[Grading, Roll]], seat: int) -> list[tuple[Grading, Roll]]:
+    """If the opponent's side has changed, every roll of the round is graded against it, under its own character."""
+    first, model = revised[0]
+    if len(model.prepared.sides) < 2 or model.rollers[2 - seat].names == first.roll.rollers[seat - 1].names:
+        raise Refused("That roll is part of a round against one opponent, and must stay so. Undo it, and roll again.")
+    opponent, rolled = model.prepared.sides[seat - 1], {old.root: roll for old, roll in revised}
+    all_ = [(first, model)]
+    for other in gradings.facing_the_same(campaign, first):
+        roll = rolled.get(other.root, other.roll)
+        assert isinstance(roll.prepared, PreparedContest)
+        if roll.prepared.sides[seat - 1] != opponent:
+            prepared = roll.prepared.against(seat, opponent)
+            roll = replace(roll, prepared=prepared, request=replace(roll.request, text=prepared.test))
+        roll = gradings.with_opponent_of(roll, model, seat).after({}, Dice())
+        if other.root in rolled or (roll.prepared, roll.faces) != (other.roll.prepared, other.roll.faces):
+            all_.append((other, roll))
+    return all_
+
+
+def _record(campaign: Campaign, revised: list[tuple[Grading, Roll]], added: Request, notes: list[str]) -> Receipt:
+    records = [(old, roll, _entry(campaign, old, roll, added)) for old, roll in revised]
+    writes = gradings.effects(campaign, [(old, record) for old, _, record in records])
+    own = {each.number: each for old, _ in revised for each in campaign.entries.gradings(old.root)}
+    if any(record.roll and record.roll.json != old.entry.roll.json for old, _, record in records):
+        gradings.refuse_dependents(campaign, revised[0][0].root, [n for n, each in own.items() if each.record.final])
+    since = dict.fromkeys(writes, min(own))
+    gradings.refuse_dependents(campaign, min(own), gradings.later_writers(campaign, since, own))
+    for old, roll, record in records:
+        if roll.prepared.rulings != old.roll.prepared.rulings:
+            writes |= rolls.remembered(campaign, roll, record.visibility)
+    entries = gradings.revise(campaign, records, writes)
+    for entry in entries:
+        campaign.entries.hide(entry.root or entry.number, entry.sights)
+    receipts = tuple(rolls.told(campaign, entry, roll) for entry, (_, roll) in zip(entries, revised, strict=True))
+    first = replace(receipts[0], notes=(*notes, *receipts[0].notes))
+    return first if len(receipts) == 1 else replace(first, notes=tuple(notes), hints=(), rolls=receipts)
+
+
+def _entry(campaign: Campaign, old: Grading, roll: Roll, added: Request) -> EntryRecord:
+    moment, visibility = moment_of(campaign, old), old.entry.sights.visibility
+    cast = cast_of(roll, moment.ids)
+    if gone := [name for name, id in cast.items() if id not in campaign.now.names]:
+        raise Refused(f"{listed(gone)} has left the campaign, so that roll cannot be amended.")
+    if roll.prepared != old.roll.prepared:  # A changed test may bring a secret with it.
+        visibility = guarded(visibility, roll.rollers)
+    record = recorded(roll, campaign.rules, cast, rolls.spent_by(roll, moment))
+    words = f"Amended entry {old.root}"
+    if added.without:
+        words += f", without {listed(added.without)}"
+    if (was := old.entry.roll.explanation.headline) != record.explanation.headline:
+        words += f" (it was: {was})"
+    return EntryRecord(AMEND, words, "Amended", cast, added.visibility or visibility, record)

@@ -1,0 +1,195 @@
+"""Playing any game's moves: the campaign sets the situation, and stores the outcome."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.campaign import gradings, rolls
+from crosstrain.campaign.campaign import Campaign
+from crosstrain.campaign.gradings import Grading
+from crosstrain.campaign.permissions import Forbidden, actor, actors, known_game, permit
+from crosstrain.campaign.store.log import Entry, Sight
+from crosstrain.campaign.store.records import EntryRecord
+from crosstrain.campaign.store.rolls import recorded
+from crosstrain.campaign.store.state import Writes
+from crosstrain.campaign.visibility import Receipt, find_entry, receipt, sight
+from crosstrain.core.dice import Dice
+from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.move import Edit, Move, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
+from crosstrain.core.request import NAME_SOMEONE, OVERRULE, Everyone
+from crosstrain.core.roll import Roll
+from crosstrain.core.wording import listed
+
+MOST_NAMED = 30  # Characters, in the words of one entry.
+
+
+class Offers(Struct, frozen=True):
+    """The moves that are open to one character on a roll."""
+
+    who: str
+    offers: Sequence[Offer]
+    lapsed: bool  # The roll is of an earlier evening, so a move needs the GM's reason.
+
+
+def play(
+    campaign: Campaign,
+    move: Move,
+    who: str | Sequence[str] | None = None,
+    *,
+    everyone: Everyone | None = None,
+    entry: int | str | None = None,
+    dice: Dice | None = None,
+) -> Receipt:
+    """A move on a roll takes that of `entry`, else the latest of `who`, else the latest that players know of."""
+    if move.rules != campaign.rules:
+        raise Malformed(
+            f"{move.what} belongs to the {move.rules} rules, and {campaign.name} plays the {campaign.rules} rules."
+        )
+    permit(campaign, move.roles)
+    with campaign.writing():
+        if isinstance(move, SheetMove):
+            return _between_rolls(campaign, move, who, everyone, dice or Dice())
+        assert isinstance(move, RollMove)
+        if everyone or not isinstance(who, str | None):
+            raise Malformed(f"{move.what} is for one character at a time.")
+        return _on_roll(campaign, move, who, entry, dice or Dice())
+
+
+def _between_rolls(
+    campaign: Campaign, move: SheetMove, who: str | Sequence[str] | None, everyone: Everyone | None, dice: Dice
+) -> Receipt:
+    if not who and not everyone and move.for_everyone and campaign.seat.is_gm:
+        everyone = "characters"
+    now, game = campaign.now, known_game(campaign)
+    characters = [game.party[name] for name in actors(campaign, who, everyone)]
+    outcome = move.play(
+        Situation(game.ruleset().rulebook, game.scene, characters, dice, campaign.seat.is_gm, named=not everyone)
+    )
+    dice.finish()
+    if not outcome.edits:
+        return Receipt(None, outcome.data, tuple(outcome.notes), tuple(outcome.hints), outcome.heading)
+    record = sheets_entry(campaign, move.kind, outcome.edits, lambda each: _joined(outcome.heading, each))
+    record = replace(record, dice=tuple(sorted(dice.sources)), wraps_up=move.wraps_up)
+    entry = campaign.record(record, _edits(campaign, outcome) | now.ruled(outcome.rulings))
+    return receipt(campaign, entry, outcome.data, outcome.notes, outcome.hints)
+
+
+def _joined(heading: str, each: Sequence[str]) -> str:
+    if heading:
+        return f"{heading} {listed(each, most=MOST_NAMED)}"
+    named, more = each[:MOST_NAMED], len(each) - MOST_NAMED
+    return "; ".join([*named, f"and {more} more"] if more > 0 else named)
+
+
+def sheets_entry(
+    campaign: Campaign, kind: str, edits: Sequence[Edit], joined: Callable[[Sequence[str]], str] = "; ".join
+) -> EntryRecord:
+    """An entry that changes sheets. Players hear only of player characters."""
+    ids, in_sight = campaign.now.ids, [edit.told for edit in edits if not edit.character.npc]
+    return EntryRecord(
+        kind,
+        summary=joined([edit.words for edit in edits]),
+        told=joined(in_sight) if in_sight else "",
+        cast={edit.character.name: ids[edit.character.name] for edit in edits if edit.character.name in ids},
+        visibility="public" if in_sight else "secret",
+    )
+
+
+def _edits(campaign: Campaign, outcome: Outcome) -> Writes:
+    ids = campaign.now.ids
+    return {
+        place: value
+        for edit in outcome.edits
+        for place, value in campaign.edits(ids[edit.character.name], edit.character).items()
+    }
+
+
+def _on_roll(campaign: Campaign, move: RollMove, who: str | None, entry: int | str | None, dice: Dice) -> Receipt:
+    if move.overruled and not campaign.seat.is_gm:
+        raise Forbidden("Only the GM can overrule the rules.")
+    grading, at = _meant(campaign, move, gradings.find(campaign, entry, who, waiting=move.settles), who, dice)
+    if _has_lapsed(campaign, grading) and not move.overruled and not (move.settles and grading.entry.waits):
+        raise Refused(f"That roll was made on an earlier evening. {move.what} is for the same evening.", hint=OVERRULE)
+    if not at.in_sight:
+        dice.check(move.dice)
+    outcome = move.play(at)
+    assert outcome.roll
+    notes = [*outcome.notes, *dice.finish(outcome.roll.unreached)]
+    revised = [(grading, outcome.roll)]
+    if at.seat == gradings.opponent_seat(campaign, grading):
+        for other in gradings.facing_the_same(campaign, grading):
+            revised.append((other, gradings.with_opponent_of(other.roll, outcome.roll, at.seat).after({}, dice)))
+    records = [(old, roll, _revision(campaign, old, roll, move, outcome.edits[0])) for old, roll in revised]
+    writes = _edits(campaign, outcome) | gradings.effects(campaign, [(old, record) for old, _, record in records])
+    entries = gradings.revise(campaign, records, writes)
+    if others := [each.roll.explanation for each in entries[1:] if campaign.seat.is_gm]:
+        notes += [f"{told.title}: {told.headline}." for told in others]
+    return rolls.told(campaign, entries[0], outcome.roll, notes, dict(outcome.data), outcome.hints)
+
+
+def _meant(
+    campaign: Campaign, move: RollMove, found: Sequence[Grading], who: str | None, dice: Dice
+) -> tuple[Grading, RollSituation[Any, Any]]:
+    """The one character who could be making the move. Where none could, any will do, for the rule to refuse."""
+    name = actor(campaign, who)
+    candidates = {
+        at.character.name: (grading, at)
+        for grading in reversed(found)
+        for at in _situations(campaign, grading, dice)
+        if name in (None, at.character.name)
+    }
+    if not candidates:
+        raise Refused("That roll was made with numbers alone, or by a character who has left.")
+    suited = {name: pair for name, pair in candidates.items() if move.suits(pair[1])}
+    players = {name: pair for name, pair in candidates.items() if not pair[1].character.npc}
+    if move.settles and suited:
+        players = {}  # A choice that waits is meant, whoever's it is.
+    likely = sorted(suited.keys() & players.keys() if players else suited)
+    if len(likely) > 1:
+        raise Ambiguous(f"For whom: {listed(likely, 'or')}?", hint=NAME_SOMEONE)
+    return candidates[likely[0] if likely else min(players or candidates)]
+
+
+def _situations(campaign: Campaign, grading: Grading, dice: Dice) -> list[RollSituation[Any, Any]]:
+    in_sight = sight(grading.entry, campaign.seat) is Sight.WHOLE
+    return rolls.situations(campaign, grading.entry.record.cast, grading.roll, dice, in_sight)
+
+
+def _has_lapsed(campaign: Campaign, grading: Grading) -> bool:
+    evening, first = campaign.entries.latest_evening()
+    return grading.root < first or campaign.has_ended(evening)
+
+
+def _revision(campaign: Campaign, old: Grading, roll: Roll, move: RollMove, edit: Edit) -> EntryRecord:
+    """Players are not told what a non-player character chose, nor any entry's number."""
+    before = old.entry.record
+    spent = (change for change in old.entry.roll.changes if change.shelf == "spent")
+    return EntryRecord(
+        move.kind,
+        summary=f"On entry {old.root}, {edit.words}",
+        told="" if edit.character.npc else edit.told,
+        cast=before.cast,
+        visibility=old.entry.sights.visibility,
+        roll=recorded(roll, campaign.rules, before.cast, spent),
+        actor=campaign.now.ids[edit.character.name],
+        final=move.final,
+    )
+
+
+def offers(campaign: Campaign, entry: int | str) -> list[Offers]:
+    """What this seat could do about a roll, if this entry is that roll as it now is."""
+    found: Entry = find_entry(campaign, entry)
+    if not found.current or not (campaign.seat.is_gm or found.involves(campaign.seat.character)):
+        return []
+    grading, name = gradings.grading_of(campaign, found), actor(campaign, None)
+    lapsed, ruleset = _has_lapsed(campaign, grading), campaign.now.game.ruleset()
+    open_to = []
+    for at in _situations(campaign, grading, Dice()):
+        own = ruleset.offers(at) if name in (None, at.character.name) else []
+        if lapsed and not campaign.seat.is_gm:
+            own = [offer for offer in own if offer.move and offer.move.settles]
+        if own:
+            open_to.append(Offers(at.character.name, own, lapsed))
+    return open_to

@@ -1,0 +1,262 @@
+"""Making rolls in a campaign: one, a round, or a run of tests on a track."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from crosstrain.campaign import tracks
+from crosstrain.campaign.campaign import GM, Campaign, Moment
+from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
+from crosstrain.campaign.store.log import Entry
+from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord
+from crosstrain.campaign.store.rolls import cast_of, default_visibility, recorded
+from crosstrain.campaign.store.state import TABLE, Writes
+from crosstrain.campaign.visibility import Receipt, guarded, receipt
+from crosstrain.core.answer import as_json
+from crosstrain.core.dice import Dice
+from crosstrain.core.errors import Barred, CrosstrainError, Malformed, Refused
+from crosstrain.core.move import RollSituation
+from crosstrain.core.plain_dice import are_plain_dice
+from crosstrain.core.request import Hint, Request, Visibility
+from crosstrain.core.roll import Prepared, Roll
+from crosstrain.core.wording import counted, listed
+from crosstrain.game import Game
+from crosstrain.rounds import Round, prepare_round, testers_of
+
+LONGEST_RUN = 200
+
+
+def prepare(campaign: Campaign, request: Request) -> Prepared:
+    """A test as this seat may know it."""
+    prepared = bind(campaign, campaign.now, known_game(campaign), allowed(campaign, request))
+    refuse_others(campaign, prepared)
+    return prepared
+
+
+def bind(campaign: Campaign, moment: Moment, game: Game, request: Request) -> Prepared:
+    game, whole = tracks.on_track(campaign, moment, game, request)
+    try:
+        return game.prepare(whole)
+    except CrosstrainError as error:
+        if request.track:  # A remedy adds to the track's test, as the request did.
+            error.remedies = tuple(replace(r, request=replace(r.request, text=request.text)) for r in error.remedies)
+        raise
+
+
+def roll(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
+    with campaign.writing():
+        request = allowed(campaign, request)
+        if request.track:
+            request = replace(request, track=tracks.find_track(campaign, request.track).name)
+        if request.is_round:
+            return _round(campaign, request, dice)
+        if request.until_done:
+            return _run(campaign, request, dice)
+        made = _thrown(campaign, request, dice)
+        notes = dice.finish(made.unreached)
+        return told(campaign, enter(campaign, made), made, notes)
+
+
+def bind_to_roll(campaign: Campaign, game: Game, request: Request) -> Prepared:
+    if request.track:
+        tester = campaign.now.id_of(request.who) if request.who else TABLE
+        tracks.refuse_done(campaign, tracks.find_track(campaign, request.track), tester)
+    return bind(campaign, campaign.now, game, request)
+
+
+def _thrown(campaign: Campaign, request: Request, dice: Dice) -> Roll:
+    if campaign.seat.is_gm:
+        return Roll.thrown(request, bind_to_roll(campaign, campaign.now.game, request), dice.throw())
+    prepare(campaign, request)  # So that a player hears only of faults in what they know.
+    prepared = bind_to_roll(campaign, campaign.now.game.for_players(), request)
+    if default_visibility(side.roller for side in prepared.sides) != "public":
+        dice.check(prepared.sides[0].dice)
+    return Roll.thrown(request, prepared, dice.throw())
+
+
+def prepared_round(campaign: Campaign, request: Request) -> Round:
+    game, whole = tracks.on_track(campaign, campaign.now, campaign.now.game, allowed(campaign, request))
+    if request.track is None:
+        return prepare_round(game, whole)
+    track, done = tracks.find_track(campaign, request.track), {}
+    for name in (testers := testers_of(game, whole)):
+        try:
+            tracks.refuse_done(campaign, track, campaign.now.ids[name])
+        except Refused as refusal:
+            done[name] = refusal
+    if not (left := tuple(name for name in testers if name not in done)):
+        raise next(iter(done.values()))
+    round = prepare_round(game, replace(whole, each=left, everyone=None))
+    tracks.refuse_crowd(track, list(round.tests))
+    requests = {name: replace(each, text=request.text) for name, each in round.requests.items()}
+    return replace(round, requests=requests, unable={**round.unable, **done})
+
+
+def _round(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
+    if request.until_done:
+        raise Malformed("A track is rolled to its end for one character at a time.")
+    prepared, moment = prepared_round(campaign, request), campaign.now
+    rolls = list(prepared.roll(dice).values())
+    notes = dice.finish([sides for made in rolls for sides in made.unreached])
+    round = campaign.entries.begin_round(prepared.opponent)
+    receipts = tuple(told(campaign, enter(campaign, made, round, moment), made) for made in rolls)
+    return Receipt(receipts[-1].entry, notes=tuple(notes), rolls=receipts, unable=prepared.unable)
+
+
+def _run(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
+    """Tests until the goal is reached, or something must be dealt with first."""
+    made = _thrown(campaign, request, dice)
+    track = tracks.find_track(campaign, request.track or "")
+    round, receipts, notes = campaign.entries.begin_round(), [], []
+    while True:
+        entry = enter(campaign, replace(made, request=replace(request, until_done=False)), round)
+        receipts.append(told(campaign, entry, made))
+        progress = tracks.progress_of(campaign, track, _tester(entry), GM)
+        if (progress and progress.done) or made.result.sides[0].halts:
+            break
+        if len(receipts) == LONGEST_RUN:
+            notes.append(f"It stops after {LONGEST_RUN} tests, which is the limit at one time.")
+            break
+        try:
+            made = _thrown(campaign, request, dice)
+        except (Barred, Refused) as stop:
+            notes.append(f"It stops here. {stop.cause}")
+            break
+    last, seen = receipts[-1], tracks.progress_of(campaign, track, _tester(entry), campaign.seat)
+    return Receipt(
+        last.entry,
+        {"progress": as_json(seen)} if seen else {},
+        (*notes, *dice.finish(made.unreached)),
+        headline=f"{track.name} · {seen}" if seen else last.headline or counted(len(receipts), "test"),
+        rolls=tuple(each for each in receipts if each.entry),
+    )
+
+
+def _tester(entry: Entry) -> str:
+    return next(iter(entry.roll.sides[0].testers), TABLE)
+
+
+def enter(
+    campaign: Campaign, made: Roll, round: int | None = None, moment: Moment | None = None, called: bool = False
+) -> Entry:
+    """Logs a roll that was bound at `moment`, and applies its changes."""
+    moment = moment or campaign.now
+    track = tracks.find_track(campaign, made.request.track) if made.request.track else None
+    made = replace(made, request=replace(made.request, who=actor(campaign, made.request.who)))
+    cast = cast_of(made, moment.ids)
+    record = EntryRecord(
+        "craft" if made.request.order else "roll",
+        cast=cast,
+        visibility=_visibility(campaign, made, "secret" if track and track.secret else None),
+        roll=recorded(made, campaign.rules, cast, spent_by(made, moment)),
+        dice=made.sources,
+        remarks=() if campaign.seat.is_gm or called else tuple(_players_own_figures(made, moment.game)),
+    )
+    writes = _effects(campaign, record, round) | remembered(campaign, made, record.visibility)
+    step = tracks.step_of(track.id, made, cast) if track else None
+    return campaign.record(record, writes, round=round, step=step, waits=made.waits)
+
+
+def _visibility(campaign: Campaign, made: Roll, default: Visibility | None) -> Visibility:
+    """Only the GM can show more than the default."""
+    asked = made.request.visibility
+    return asked if asked and campaign.seat.is_gm else guarded(asked or default, made.rollers)
+
+
+def spent_by(made: Roll, moment: Moment) -> Iterator[ChangeRecord]:
+    """The conditions that last for one test, and have now had it."""
+    ids = {condition: record.id for record, condition in moment.conditions.items()}
+    for who, name in dict.fromkeys(pair for roller in made.rollers for pair in roller.spends):
+        for condition in moment.game.scene.conditions_of(who):
+            if condition.name == name:
+                yield ChangeRecord("spent", moment.ids[who], ids[condition], 1)
+
+
+def _effects(campaign: Campaign, record: EntryRecord, round: int | None) -> Writes:
+    """An opponent rolls once for a round, and so is changed once. Each later member only holds that change in place."""
+    assert record.roll
+    changes, seat = record.roll.changes, campaign.entries.opponent(round)
+    if round is None or seat is None or round > campaign.entries.latest_number():
+        return campaign.effects(changes)
+    theirs = [change for change in changes if change.owner in record.roll.sides[seat - 1].testers]
+    held: Writes = {place: campaign.state.get(place) for place in campaign.effects(theirs)}
+    return campaign.effects(changes) | held
+
+
+def remembered(campaign: Campaign, made: Roll, visibility: Visibility) -> Writes:
+    """The GM's rulings in a roll. From a hidden one they would show in players' odds, and give it away."""
+    now, in_the_open = campaign.now, visibility in ("public", "verdict")
+    if not campaign.seat.is_gm:
+        return {}
+    rulings = [each for each in made.prepared.rulings if each.who is None or each.who in now.ids]
+    safe = (each for each in rulings if in_the_open or (each.who and now.game.party.roster[each.who].npc))
+    return now.ruled(each for each in safe if each not in now.rulings.values())
+
+
+def _players_own_figures(made: Roll, game: Game) -> Iterator[str]:
+    """What a player put in place of the sheets or of a ruling counts for that roll, and the GM should see it."""
+    request, ruleset = made.request, game.ruleset()
+    typed = [f"{skill} by {proxy}" for skill, proxy in request.proxies.items() if proxy not in game.party]
+    if request.text and not request.track and not are_plain_dice(request.text):
+        for side in game.parse(request)[1].sides:
+            for rated in (*side.options, *(option for each in side.secondaries for option in each.options)):
+                if rated.number is not None or any(person not in game.party for person in rated.by):
+                    typed.append(str(replace(rated, by=tuple(p for p in rated.by if p not in game.party))))
+    if typed:
+        yield f"The player typed {listed(typed)}, which no sheet gives."
+    for ruling in made.prepared.rulings:
+        yield f"The player's own choice, for this roll alone: {ruleset.ruled(ruling)}."
+
+
+def told(
+    campaign: Campaign,
+    entry: Entry,
+    made: Roll,
+    notes: Iterable[str] = (),
+    data: dict[str, object] | None = None,
+    hints: Sequence[Hint] = (),
+) -> Receipt:
+    """The receipt for an entry that grades a roll, with its track's progress and all that the GM should be told."""
+    data, notes = as_json(made.result) if data is None else data, list(notes)
+    if entry.track:
+        track = tracks.track_with_id(campaign, entry.track)
+        if progress := tracks.progress_of(campaign, track, _tester(entry), campaign.seat):
+            data = {**data, "progress": as_json(progress)}
+            notes.append(f"{track.name} · {progress}.")
+    if campaign.seat.is_gm:
+        notes += _reminders(campaign, entry, made)
+        hints = [*hints, *_choices(campaign, entry, made)]
+    return receipt(campaign, entry, data, notes, hints)
+
+
+def situations(campaign: Campaign, cast: Cast, made: Roll, dice: Dice, in_sight: bool) -> list[RollSituation[Any, Any]]:
+    """One for each character who had a hand in a roll, and is still here."""
+    now, by_gm = campaign.now, campaign.seat.is_gm
+    rulebook = now.game.ruleset().rulebook
+    return [
+        RollSituation(rulebook, now.game.party[now.names[cast[name]]], made, seat, dice, by_gm, in_sight, name)
+        for seat, roller in enumerate(made.rollers, 1)
+        for name in (*roller.names, *roller.friends)
+        if cast[name] in now.names
+    ]
+
+
+def _reminders(campaign: Campaign, entry: Entry, made: Roll) -> Iterator[str]:
+    visibility = entry.sights.visibility
+    if visibility == "secret":
+        for at in situations(campaign, entry.record.cast, made, Dice(), in_sight=True):
+            yield from () if at.character.npc else campaign.now.game.ruleset().reminders(at)
+    if visibility == "public" and entry.roll.holds_secret:
+        yield "It is public, so players see the secret condition or non-player character in it."
+    if any(each not in campaign.now.rulings.values() for each in made.prepared.rulings) and entry.root == entry.number:
+        yield "Its ruling is not remembered, since players would notice it in their odds."
+
+
+def _choices(campaign: Campaign, entry: Entry, made: Roll) -> Iterator[Hint]:
+    """The commands that would settle a roll that waits."""
+    if made.waits:
+        for at in situations(campaign, entry.record.cast, made, Dice(), in_sight=True):
+            for offer in campaign.now.game.ruleset().offers(at):
+                if offer.move and offer.move.settles:
+                    yield Hint(offer.label, (offer.move.kind,), {**offer.move.given, "entry": entry.root or 0})

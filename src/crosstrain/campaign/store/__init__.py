@@ -1,0 +1,1 @@
+"""The campaign file: one SQLite database, and the records in it."""

@@ -1,0 +1,245 @@
+"""Tracks: work that takes many tests. A total is summed from its rolls as they now are, so it is always right."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from crosstrain.campaign.campaign import Campaign, Moment, Seat
+from crosstrain.campaign.permissions import gm_only, permit
+from crosstrain.campaign.store.log import Sight, Step, Tally
+from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
+from crosstrain.campaign.store.state import TABLE, Place
+from crosstrain.campaign.visibility import Receipt, receipt
+from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.names import fold, identity, pick, proper
+from crosstrain.core.request import Hint, Request
+from crosstrain.core.roll import Roll
+from crosstrain.core.wording import counted, listed
+from crosstrain.game import Game
+
+MOST_TRACKS = 100
+LARGEST_GOAL = 100_000
+
+
+class Progress(Struct, frozen=True):
+    """One total. `who` is None for one that is shared, or is made with numbers alone."""
+
+    track: str
+    total: int
+    goal: int
+    done: bool
+    tests: int
+    unit: str
+    who: str | None = None
+
+    def __str__(self) -> str:
+        reached = f"{self.total:,} of {self.goal:,} {self.unit} in {counted(self.tests, 'test')}"
+        return f"{self.who + ': ' if self.who else ''}{reached}{', done' if self.done else ''}"
+
+
+class Track(Struct, frozen=True):
+    """An open track, with the totals that one seat may see."""
+
+    name: str
+    test: str
+    goal: int
+    unit: str
+    shared: bool
+    secret: bool
+    totals: tuple[Progress, ...]
+
+
+@gm_only
+def start_track(
+    campaign: Campaign, name: str, test: str, *, goal: int | None = None, shared: bool = False, secret: bool = False
+) -> Receipt:
+    name = proper(name)
+    with campaign.writing():
+        now = campaign.now
+        if identity(name) in (identity(track.name) for track in now.tracks):
+            raise Refused(f"There is a track called {name} already. End it first, or choose another name.")
+        if len(now.tracks) >= MOST_TRACKS:
+            raise Malformed(f"Open tracks are limited to {MOST_TRACKS}. End one first.")
+        ruleset, parsed, _ = now.game.parse(Request(test))
+        if len(parsed.sides) != 1 or parsed.sides[0].tested.by:
+            raise Malformed("A track's test has no opponent, and names no tester. Say who makes it with each roll.")
+        terms = ruleset.track_terms(parsed, now.game.scene)
+        track = TrackRecord(
+            id=secrets.token_hex(6),
+            name=name,
+            test=now.game.settled(Request(str(parsed))).text,
+            goal=_goal(goal, terms.goal, terms.unit),
+            unit=terms.unit,
+            shared=shared or terms.shared,
+            most_at_once=terms.most_at_once,
+            secret=secret or _gives_secret_away(now.game, test),
+        )
+        each = "together" if track.shared else "each"
+        words = f"Track started: {name}, {track.test}, to {track.goal:,} {track.unit} {each}"
+        entry = campaign.record(_entry(track, words, words), {place_of(track.id): track})
+        hint = Hint("Make its tests", ("roll",), {"track": name, "as": "WHO"})
+        return receipt(campaign, entry, {"track": name, "goal": track.goal, "shared": track.shared}, hints=[hint])
+
+
+def _goal(given: int | None, own: int | None, unit: str) -> int:
+    if given is not None and own not in (None, given):
+        raise Malformed(f"The test's facts give the goal, {own:,} {unit}, so it cannot also be {given:,}.")
+    if (goal := own if given is None else given) is None:
+        raise Ambiguous(f"How many {unit} does it take?", hint=Hint("Give the goal", options={"goal": "N"}))
+    if not 1 <= goal <= LARGEST_GOAL:
+        raise Malformed(f"A track's goal is limited to between 1 and {LARGEST_GOAL:,}.")
+    return goal
+
+
+def _gives_secret_away(game: Game, test: str) -> bool:
+    """Whether it names a non-player character, or a task that the house rules keep secret."""
+    (side,) = game.parse(Request(test))[1].sides
+    people = (person for each in side.secondaries for option in each.options for person in option.by)
+    npcs = any(person in game.party and game.party[person].npc for person in people)
+    return npcs or fold(side.tested.name) in game.rulesets.secrets
+
+
+@gm_only
+def end_track(campaign: Campaign, name: str) -> Receipt:
+    with campaign.writing():
+        track = find_track(campaign, name)
+        words, told = (
+            f"Track ended: {track.name}. {'; '.join(map(str, totals(campaign, track, seat)))}".removesuffix(". ")
+            for seat in (campaign.seat, Seat("player"))
+        )
+        record = replace(_entry(track, words, told), wraps_up=True)
+        return receipt(campaign, campaign.record(record, {place_of(track.id): None}))
+
+
+def _entry(track: TrackRecord, words: str, told: str) -> EntryRecord:
+    return EntryRecord("track", words, told, visibility="secret" if track.secret else "public")
+
+
+def place_of(id: str) -> Place:
+    return Place("track", TABLE, id)
+
+
+def open_tracks(campaign: Campaign) -> list[Track]:
+    permit(campaign, ["gm", "player"])
+    return [
+        Track(t.name, t.test, t.goal, t.unit, t.shared, t.secret, tuple(totals(campaign, t, campaign.seat)))
+        for t in _known(campaign, campaign.now)
+    ]
+
+
+def _known(campaign: Campaign, moment: Moment) -> list[TrackRecord]:
+    return [track for track in moment.tracks if campaign.seat.is_gm or not track.secret]
+
+
+def find_track(campaign: Campaign, typed: str, moment: Moment | None = None) -> TrackRecord:
+    known = {track.name: track for track in _known(campaign, moment or campaign.now)}
+    return known[pick(typed, known, "open track")]
+
+
+def track_with_id(campaign: Campaign, id: str) -> TrackRecord:
+    """Whether or not it is still open."""
+    return converted(next(value for _, value in campaign.state.history(place_of(id)) if value), TrackRecord)
+
+
+def is_open(campaign: Campaign, id: str) -> bool:
+    return campaign.state.get(place_of(id)) is not None
+
+
+# Totals
+
+
+def totals(campaign: Campaign, track: TrackRecord, seat: Seat) -> list[Progress]:
+    """Those with a test in them, of which this seat may see every roll."""
+    tallies, names = campaign.entries.tallies(track.id), campaign.now.names
+    groups = [tallies] if track.shared and tallies else [{id: tally} for id, tally in tallies.items()]
+    found = [
+        _progress(track, group, None if track.shared else names.get(min(group)))
+        for group in groups
+        if (track.shared or min(group) in (*names, TABLE)) and _is_seen(track, group, seat)
+    ]
+    return sorted(found, key=lambda progress: identity(progress.who or ""))
+
+
+def progress_of(campaign: Campaign, track: TrackRecord, tester: str, seat: Seat) -> Progress | None:
+    """The total that this character's tests go to, if the seat may see it."""
+    tallies = {id: tally for id, tally in campaign.entries.tallies(track.id).items() if track.shared or id == tester}
+    who = None if track.shared else campaign.now.names.get(tester)
+    return _progress(track, tallies, who) if _is_seen(track, tallies, seat) else None
+
+
+def _progress(track: TrackRecord, tallies: Mapping[str, Tally], who: str | None) -> Progress:
+    total, tests = sum(each.total for each in tallies.values()), sum(each.tests for each in tallies.values())
+    return Progress(track.name, total, track.goal, total >= track.goal, tests, track.unit, who)
+
+
+def _is_seen(track: TrackRecord, tallies: Mapping[str, Tally], seat: Seat) -> bool:
+    sights = (tally.sights.own if id == seat.character else tally.sights.others for id, tally in tallies.items())
+    return seat.is_gm or (not track.secret and all(sight is Sight.WHOLE for sight in sights))
+
+
+def history(campaign: Campaign, name: str) -> dict[str | None, list[int]]:
+    """For each total that this seat may see, what it was after each test."""
+    track, names = find_track(campaign, name), campaign.now.names
+    running: dict[str | None, list[int]] = {each.who: [] for each in totals(campaign, track, campaign.seat)}
+    for _, tester, progress in campaign.entries.steps(track.id):
+        is_counted = track.shared or tester in (*names, TABLE)
+        if is_counted and (so_far := running.get(None if track.shared else names.get(tester))) is not None:
+            so_far.append(progress + (so_far[-1] if so_far else 0))
+    return running
+
+
+# Tests
+
+
+def on_track(campaign: Campaign, moment: Moment, game: Game, request: Request) -> tuple[Game, Request]:
+    """The game and the whole test, for a request that may be for a track."""
+    if request.track is None:
+        if request.until_done:
+            raise Malformed(
+                "Only a track can be rolled until it is done.", hint=Hint("Name it", options={"track": "N"})
+            )
+        return game, request
+    if request.order:
+        raise Malformed("A craft cannot be part of a track.")
+    track = find_track(campaign, request.track, moment)
+    text = f"{track.test} {request.text}".strip()
+    if request.text:
+        own, whole = (game.parse(Request(each, request.who))[1].sides for each in (track.test, text))
+        starts_anew = not request.text[0].isalpha() or not own[0].modifiers
+        if len(whole) > 1 or not starts_anew or (whole[0].tested, whole[0].sv) != (own[0].tested, own[0].sv):
+            raise Malformed(f'The track gives the test, {track.test}. Add only modifiers, such as "-10 gust".')
+    tallies = campaign.entries.tallies(track.id, moment.before)
+    setbacks = {moment.names[id]: tally.setbacks for id, tally in tallies.items() if id in moment.names}
+    return replace(game, scene=replace(game.scene, setbacks=setbacks)), replace(request, text=text, track=track.name)
+
+
+def refuse_done(campaign: Campaign, track: TrackRecord, tester: str) -> None:
+    progress = progress_of(campaign, track, tester, Seat("gm"))
+    if progress and progress.done:
+        raise Refused(f"{track.name} is done{f' for {progress.who}' if progress.who else ''}, and takes no more tests.")
+
+
+def refuse_crowd(track: TrackRecord, testers: Sequence[str]) -> None:
+    if track.most_at_once is not None and len(testers) > track.most_at_once:
+        raise Refused(f"{track.name} has room for {track.most_at_once} at once, and this is {listed(testers)}.")
+
+
+def step_of(track: str, roll: Roll, cast: Mapping[str, str]) -> Step:
+    (side,) = roll.result.sides
+    names = side.prepared.roller.names
+    return Step(track, cast[names[0]] if names else TABLE, side.progress, side.setbacks)
+
+
+def finished(campaign: Campaign, id: str, seat: Seat) -> dict[int, str]:
+    """The rolls in each total that is done or ended, and that the seat may see. The last has the total in words."""
+    track, names, has_ended = track_with_id(campaign, id), campaign.now.names, not is_open(campaign, id)
+    seen = {each.who: each for each in totals(campaign, track, seat) if each.done or has_ended}
+    owners = {root: None if track.shared else names.get(tester) for root, tester, _ in campaign.entries.steps(id)}
+    last = {who: root for root, who in owners.items()}
+    return {
+        root: f"{track.name}, {track.test}. {seen[who]}" if last[who] == root else ""
+        for root, who in owners.items()
+        if who in seen
+    }

@@ -1,0 +1,191 @@
+"""Undo and redo. Both are entries like any other, so history is never erased."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from crosstrain.campaign import tracks
+from crosstrain.campaign.campaign import Campaign, evening_end
+from crosstrain.campaign.gradings import later_writers, refuse_dependents
+from crosstrain.campaign.permissions import gm_only
+from crosstrain.campaign.store.log import AMEND, REDO, UNDO, Entry, Filter, Sights
+from crosstrain.campaign.store.records import EntryRecord
+from crosstrain.campaign.store.state import NAME, Place, State, Writes
+from crosstrain.campaign.visibility import Receipt, find_entry, gm_view, receipt
+from crosstrain.core.errors import Refused
+from crosstrain.core.names import identity
+from crosstrain.core.request import Hint
+from crosstrain.core.wording import listed
+
+MOST_NAMED = 5
+
+
+@gm_only
+def undo(campaign: Campaign, entry: int | str | None = None, *, who: str | None = None, round: bool = False) -> Receipt:
+    """Takes back the latest thing done, or the latest of `who`, or `entry`: with `round`, all that was made with it."""
+    with campaign.writing():
+        id = campaign.now.id_of(who) if who else None
+        chosen = _latest(campaign, id) if entry is None else _named(campaign, entry, id, round)
+        undone = _with_amendments(campaign, chosen)
+        since, together = _places(campaign, undone)
+        writes: Writes = {place: State(campaign.database, first).get(place) for place, first in since.items()}
+        dependents = [*later_writers(campaign, since, together), *_other_dependents(campaign, undone, writes)]
+        refuse_dependents(campaign, chosen[0].number, dependents)
+        campaign.entries.set_undone(undone, True)
+        made = campaign.record(_entry(UNDO, "Undid", undone), writes)
+        data = {"undone": chosen[0].number, "entries": [each.number for each in undone]}
+        return receipt(campaign, made, data, _still_hidden(campaign, undone))
+
+
+def _latest(campaign: Campaign, who: str | None) -> list[Entry]:
+    for entry in campaign.entries.newest_first(Filter(who)):
+        if entry.undone or entry.kind == UNDO:
+            continue
+        if entry.kind == REDO:
+            made = [campaign.entries[number] for number in entry.record.reverses]
+        else:
+            made = campaign.entries.members(entry.round) if entry.round else [entry]
+        made = [each for each in made if not each.undone]
+        if _are_revisions(made) or who is None:
+            chosen = made
+        else:
+            chosen = [each for each in made if (campaign.entries.current(each) or each).involves(who)]
+        if chosen:
+            return chosen
+    raise Refused("There is nothing to undo.")
+
+
+def _are_revisions(entries: Sequence[Entry]) -> bool:
+    return all(each.root not in (None, each.number) for each in entries)
+
+
+def _named(campaign: Campaign, reference: int | str, who: str | None, round: bool) -> list[Entry]:
+    entry = find_entry(campaign, reference)
+    if entry.kind in (UNDO, REDO):
+        other = REDO if entry.kind == UNDO else UNDO
+        raise Refused(f"Entry {entry.number} is itself an {UNDO} or a {REDO}.", hint=Hint("Reverse it", (other,)))
+    if entry.undone:
+        raise Refused(f"Entry {entry.number} has been undone already.")
+    if who and not entry.involves(who):
+        raise Refused(f"Entry {entry.number} does not involve {campaign.now.names[who]}.")
+    if entry.round and (round or _are_revisions([entry])):
+        return [each for each in campaign.entries.members(entry.round) if not each.undone]
+    return [entry]
+
+
+def _with_amendments(campaign: Campaign, chosen: Sequence[Entry]) -> list[Entry]:
+    """A roll goes with its own amendments, so that one which was hidden is never shown again on the way."""
+    roots = {entry.number for entry in chosen if entry.root == entry.number}
+    amendments = [
+        later
+        for root in roots
+        for later in campaign.entries.gradings(root)
+        if later.kind == AMEND
+        and (later.round is None or {each.root for each in campaign.entries.members(later.round)} <= roots)
+    ]
+    return sorted({entry.number: entry for entry in (*chosen, *amendments)}.values(), key=lambda entry: entry.number)
+
+
+def _places(campaign: Campaign, undone: Sequence[Entry]) -> tuple[dict[Place, int], set[int]]:
+    """Each place to put back as it was before an entry, and the entries whose writing there is being taken back.
+
+    What a round did to its opponent stays until the last of the round goes.
+    """
+    numbers = {entry.number for entry in undone}
+    since = campaign.state.first_writers(numbers)
+    for round, first in {entry.round: entry for entry in undone if entry.round}.items():
+        if (seat := campaign.entries.opponent(round)) is None:
+            continue
+        members, opponents = campaign.entries.members(round), first.roll.sides[seat - 1].testers
+        if any(not each.undone and each.number not in numbers for each in members):
+            since = {place: entry for place, entry in since.items() if place.owner not in opponents}
+        else:
+            all_ = campaign.state.first_writers(each.number for each in members)
+            since |= {place: entry for place, entry in all_.items() if place.owner in opponents}
+    return since, numbers
+
+
+def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Writes) -> Iterator[int]:
+    """Later entries that changed its result, or that need a character, a track or an evening that it began."""
+    log, numbers = campaign.entries, {entry.number for entry in undone}
+    for entry in undone:
+        if entry.root:
+            yield from (
+                n.number for n in log.gradings(entry.root) if n.number > entry.number and n.number not in numbers
+            )
+    for owner in {place.owner for place in restoring if place.shelf == "sheet"}:
+        name = Place("sheet", owner, NAME)
+        if name in restoring and restoring[name] is None:
+            yield from _standing(log.newest_first(Filter(owner, after=min(numbers))), numbers)
+        elif name not in restoring and campaign.state.get(name) is None:
+            yield next(campaign.state.writers(name, 0))
+    for place, value in restoring.items():
+        if place.shelf == "track" and value is None:
+            yield from (root for root, *_ in log.steps(place.key)[-1:])
+        if place.shelf == "evening" and place != evening_end(log.latest_evening()[0]):
+            raise Refused("The next evening has begun, so that one stays ended.")
+
+
+def _standing(entries: Iterator[Entry], apart_from: set[int]) -> list[int]:
+    """The first that has not been undone."""
+    found = (e.number for e in entries if not e.undone and e.kind not in (UNDO, REDO) and e.number not in apart_from)
+    return [number] if (number := next(found, None)) else []
+
+
+def _still_hidden(campaign: Campaign, undone: Sequence[Entry]) -> Iterator[str]:
+    for entry in filter(None, (campaign.entries.current(each) for each in undone if each.kind == AMEND)):
+        if entry.sights != Sights.of(entry.record):
+            yield f"Entry {entry.root} stays {entry.sights.visibility}. Amend it if players should see it again."
+
+
+@gm_only
+def redo(campaign: Campaign) -> Receipt:
+    """Takes back the latest undo, if nothing has changed the same things since."""
+    with campaign.writing():
+        if (last := campaign.entries.latest_undo()) is None:
+            raise Refused("There is nothing to redo.")
+        entries = [campaign.entries[number] for number in last.record.reverses]
+        since = campaign.state.first_writers([last.number])
+        writes: Writes = {place: State(campaign.database, last.number).get(place) for place in since}
+        if conflicts := [*later_writers(campaign, since, ()), *_changed_since(campaign, last, entries, writes)]:
+            later = gm_view(campaign.entries[max(conflicts)])
+            raise Refused(
+                f"That cannot be redone, since entry {later.number} has changed the same things: {later.text}."
+            )
+        campaign.entries.set_undone([*entries], False)
+        campaign.entries.set_undone([last], True)
+        made = campaign.record(_entry(REDO, "Redid", entries), writes)
+        return receipt(campaign, made, {"redone": entries[0].number, "entries": [each.number for each in entries]})
+
+
+def _changed_since(campaign: Campaign, undoing: Entry, entries: Sequence[Entry], writes: Writes) -> Iterator[int]:
+    """Later entries that graded the same roll, moved the same track, or took away one of its characters."""
+    log = campaign.entries
+    for entry in entries:
+        if entry.root:
+            yield from (later.number for later in log.gradings(entry.root) if later.number > undoing.number)
+        if entry.track and entry.root == entry.number:
+            yield from (root for root, *_ in log.steps(entry.track)[-1:] if root > undoing.number)
+            yield from campaign.state.writers(tracks.place_of(entry.track), undoing.number)
+        for id in entry.record.cast.values():
+            name = Place("sheet", id, NAME)
+            if name not in writes and campaign.state.get(name) is None:
+                yield next(campaign.state.writers(name, 0))
+            elif name in writes and writes[name] is None:
+                yield from _standing(log.newest_first(Filter(id, after=undoing.number)), set())
+    for place, value in writes.items():
+        if place.shelf == "track" and value is not None:
+            open_now = campaign.now.tracks
+            same_name = (
+                each
+                for each in open_now
+                if identity(each.name) == identity(tracks.track_with_id(campaign, place.key).name)
+            )
+            yield from (next(campaign.state.writers(tracks.place_of(each.id), 0)) for each in same_name)
+
+
+def _entry(kind: str, verb: str, entries: Sequence[Entry]) -> EntryRecord:
+    """Players never hear of it: for them the entries simply go, or come back."""
+    numbers = tuple(entry.number for entry in entries)
+    what = f"entry {numbers[0]}" if len(numbers) == 1 else f"entries {listed(numbers, most=MOST_NAMED)}"
+    texts = [gm_view(entry).text for entry in entries[:MOST_NAMED]]
+    cast: Mapping[str, str] = {name: id for entry in entries for name, id in entry.record.cast.items()}
+    return EntryRecord(kind, f"{verb} {what}: {'; '.join(texts)}", cast=dict(cast), wraps_up=True, reverses=numbers)

@@ -1,0 +1,61 @@
+"""Commands that start a campaign, and keep its file safe."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from crosstrain.cli import framework as cli
+from crosstrain.cli import terminal
+from crosstrain.cli.sources import Sources, find_campaign, with_suffix
+from crosstrain.core.answer import Answer, said
+from crosstrain.core.errors import Malformed, Unknown
+from crosstrain.core.names import UNPRINTABLE, tidy
+from crosstrain.core.request import Hint
+from crosstrain.game import DEFAULT
+from crosstrain.library.table import create_campaign, restore_campaign
+
+
+@cli.command("init ashford --rules mastery --demo", "rules")
+@click.argument("name")
+@click.option("--demo", is_flag=True, help="Fill it with the sample party.")
+def init(sources: Sources, name: str, demo: bool) -> Answer:
+    """Start a campaign, as one file."""
+    path, rules = Path(with_suffix(name)), sources.rules or DEFAULT
+    if path.name.startswith(".") or not tidy(path.stem) or UNPRINTABLE.search(path.name):
+        raise Malformed("A campaign needs a name that does not begin with a dot, and has no control character.")
+    create_campaign(path, rules, demo=demo).close()
+    then = Hint("See its party", ("list", "characters")) if demo else Hint("Bring characters in", ("import", "PATH"))
+    return said(f"Started {path}, under the {rules} rules", hint=then, file=str(path), rules=rules)
+
+
+@cli.command('title "Ashford: Vol. 2"', "campaign")
+@click.argument("words", metavar="NAME", nargs=-1, required=True)
+def title(sources: Sources, words: tuple[str, ...]) -> Answer:
+    """Change what the campaign is called. Its file keeps its name."""
+    table = sources.need_table()
+    table.retitle(" ".join(words))
+    return said(f"The campaign is now called {table.name}", name=table.name)
+
+
+@cli.command("backup ashford-spring", "campaign")
+@click.argument("path", type=click.Path(path_type=Path))
+def backup(sources: Sources, path: Path) -> Answer:
+    """Copy the campaign safely, even during play.
+
+    Given a folder, it names the copy after the date and time.
+    """
+    table = sources.need_table()
+    copy = table.backup(path)
+    return said(f"Copied {table.name} to {copy}", hint=Hint("To go back to it", ("restore", str(copy))), file=str(copy))
+
+
+@cli.command("restore ashford-spring.backup", "campaign")
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(sources: Sources, file: Path) -> Answer:
+    """Put a backup in the campaign's place, and keep what it replaces."""
+    if (path := find_campaign(sources.campaign_path)) is None:
+        raise Unknown("There is no campaign in this folder.", hint=Hint("Name its file", options={"campaign": "NAME"}))
+    kept = restore_campaign(path, file, progress=partial(terminal.with_progress, "Upgrading"))
+    notes = [f"What was there is kept as {kept}."] if kept else []
+    return said(f"Restored {path} from {file}", *notes, file=str(path), kept=kept and str(kept))

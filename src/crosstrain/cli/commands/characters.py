@@ -1,0 +1,144 @@
+"""Commands that show, check, make and correct characters."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from crosstrain import questions
+from crosstrain.cli import completion, options, terminal
+from crosstrain.cli import framework as cli
+from crosstrain.cli.sources import Sources
+from crosstrain.core.answer import Answer, said
+from crosstrain.core.errors import Malformed, Refused, Unknown
+from crosstrain.core.explanation import Explanation
+from crosstrain.core.overlay import packaged
+from crosstrain.core.wording import counted, listed
+from crosstrain.files.loader import Loader
+from crosstrain.files.toml import save
+from crosstrain.game import DEFAULT, GAMES, ruleset_type
+
+
+@cli.command("sheet --as Tamsin --party demo", cli.ANY_SOURCE)
+def sheet(sources: Sources) -> Answer:
+    """Show a character."""
+    character = sources.character()
+    return questions.sheet(sources.game, character).with_notes(sources.remarks(character))
+
+
+@cli.command("check Mara.toml", cli.ANY_SOURCE)
+@click.argument("file", type=click.Path(), required=False)
+def check(sources: Sources, file: str | None) -> None:
+    """List every fault of a character file, or of a sheet in the campaign, at once."""
+    if file is None:
+        character = sources.character()
+        verdict = sources.game.ruleset(character).check(character)
+    elif sources.as_ or sources.party or sources.campaign_path:
+        raise Malformed("Check either a file, or a character that is named with --as.")
+    else:
+        verdict = _checked_file(sources.loader, file)
+    cli.show(verdict, sources)
+    if not verdict.data["legal"]:
+        click.get_current_context().exit(Refused.exit_status)
+
+
+def _checked_file(loader: Loader, file: str) -> Answer:
+    loader.add(file)
+    answers = [loader.rulesets[found.character.rules].check(found.character) for found in loader.found]
+    if not answers:
+        raise Unknown(f"{file} holds no character.")
+    faults = [f"{each.data['name']}: {fault}" for each in answers for fault in each.data["faults"]]
+    data = {"legal": not faults, "faults": faults, "characters": [each.data for each in answers]}
+    together = Answer(data, Explanation(parts=tuple(each.explanation for each in answers)))
+    return (answers[0] if len(answers) == 1 else together).with_notes(loader.remarks_on())
+
+
+@cli.command("template fields > Hale.toml", "rules")
+@click.argument("game", type=options.one_of(*GAMES), required=False)
+def template(sources: Sources, game: str | None) -> Answer | None:
+    """Print a commented character file to start from."""
+    text = packaged(ruleset_type(game or sources.rules or DEFAULT).package, "data/template.toml")
+    return cli.document(text.splitlines(), sources, "template")
+
+
+@cli.command('add Mara "Fletching 62, Dexterity 14"', "campaign rules house")
+@click.argument("name")
+@click.argument("ratings", nargs=-1, required=True)
+@click.option("--npc", is_flag=True, help="A non-player character.")
+@click.option("--replace", is_flag=True, help="Overwrite a character of that name.")
+def add(sources: Sources, name: str, ratings: tuple[str, ...], npc: bool, replace: bool) -> Answer:
+    """Add a character from a paper sheet.
+
+    It goes into the campaign, or else into NAME.toml.
+    """
+    if sources.table:
+        return sources.table.add(name, " ".join(ratings), npc=npc, replace=replace).answer()
+    character, remarks = sources.game.ruleset().from_paper(name, " ".join(ratings), npc)
+    (path,) = save([character], Path(), replace=replace)
+    return said(f"Wrote {path} for {character.name}", *remarks, name=character.name, file=str(path))
+
+
+@cli.command("import party/ --npc", "campaign", name="import")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+@click.option("--npc", is_flag=True, help="Mark them as non-player characters.")
+@click.option("--replace", is_flag=True, help="Take what a file has changed, and keep what play has changed.")
+@click.option("--overwrite", is_flag=True, help="Take each file whole, and list what is lost.")
+def import_(sources: Sources, paths: tuple[str, ...], **given: bool) -> Answer:
+    """Bring characters in from files: all of them, or none."""
+    table = sources.need_table()
+    loader = Loader(table.game.rulesets, partial(terminal.with_progress, "Reading"))
+    for path in paths:
+        loader.add(path, table.rules)
+    return table.import_found(loader, **given).answer()
+
+
+@cli.command("export sheets/", "as party campaign rules")
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Overwrite files that are there.")
+def export(sources: Sources, folder: Path, replace: bool) -> Answer:
+    """Write each character as a TOML file, even from a damaged campaign."""
+    sources.salvage = True
+    paths: Sequence[Path]
+    lost: Sequence[str] = ()
+    if sources.party or sources.as_file:
+        characters = [sources.character()] if sources.who else sources.game.party.values()
+        paths = save(characters, folder, replace=replace)
+    else:
+        paths, lost = sources.need_table().export(folder, sources.who, replace=replace)
+    notes = [f"{listed(path.name for path in paths)}."] if paths else []
+    if lost:
+        notes.append(f"The campaign is damaged, and these could not be read: {listed(lost, most=100)}.")
+    headline = f"Wrote {counted(len(paths), 'character')} to {folder}"
+    return said(headline, *notes, files=[str(path) for path in paths], unreadable=lost)
+
+
+@cli.command('set "Stealth 80" --as Tamsin', "several campaign", name="set")
+@click.argument("words", metavar="RATINGS", nargs=-1, shell_complete=completion.skills)
+@options.everyone
+@click.option("--npc/--player", default=None, help="Make it a non-player character, or a player's.")
+def set_(sources: Sources, words: tuple[str, ...], npc: bool | None, **given: bool) -> Answer:
+    """Correct a sheet."""
+    table, everyone = sources.need_table(), options.everyone_of(given)
+    if words and npc is None:
+        return table.set(" ".join(words), who=sources.several, everyone=everyone).answer()
+    if npc is not None and not words:
+        return table.set_npc(sources.several, npc, everyone).answer()
+    raise Malformed('Say what to set: either ratings, as in "Stealth 80", or else --npc or --player.')
+
+
+@cli.command('rename Nib "Nib Corvus"', "campaign")
+@click.argument("who", shell_complete=completion.characters)
+@click.argument("new")
+def rename(sources: Sources, who: str, new: str) -> Answer:
+    """Give a character a new name. The old one still finds it."""
+    return sources.need_table().rename(who, new).answer()
+
+
+@cli.command("remove Nib", "as campaign")
+@click.argument("words", metavar="WHO", nargs=-1, shell_complete=completion.characters)
+def remove(sources: Sources, words: tuple[str, ...]) -> Answer:
+    """Take a character out of the campaign. This can be undone."""
+    if bool(words) == bool(sources.who):
+        raise Malformed("Name the one character to remove.")
+    return sources.need_table().remove(" ".join(words) or sources.who or "").answer()

@@ -1,0 +1,104 @@
+"""Commands for the games' moves: Fate, bids, rest, awards, development and purchases."""
+
+from typing import Any
+
+import click
+
+from crosstrain.cli import completion, options, terminal
+from crosstrain.cli import framework as cli
+from crosstrain.cli.drawing import wrapped
+from crosstrain.cli.sources import Sources
+from crosstrain.core.answer import Answer
+from crosstrain.core.dice import Dice
+from crosstrain.mastery.fatigue import RESTS
+
+
+def _given(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed, so that a move of the other game is known by them."""
+    return {name: value for name, value in given.items() if value is not None and value != () and value is not False}
+
+
+@cli.command("fate --as Tamsin", "as campaign")
+@click.option(
+    "--spend/--keep", default=None, help="After a Critical Success: the point for +2 levels, or +1 for nothing."
+)
+@click.option("--point", metavar="SKILL", help='Which Fate Point: a skill\'s, or "general". Else the narrowest.')
+@click.option("--overrule", metavar="REASON", help="Allow it on a roll of an earlier evening.")
+@options.entry
+@options.dice
+def fate(sources: Sources, entry: int | None, dice: str, seed: int | None, **given: Any) -> Answer:
+    """Call on Fate to raise a result (d100)."""
+    table, cup = sources.need_table(), Dice(dice, seed)
+    receipt = table.fate(entry, who=sources.who, dice=cup, **given)
+    if receipt.entry and receipt.data["pending"] and sources.interactive:
+        terminal.write(*wrapped(f"{receipt.entry.summary}.", terminal.width()))
+        spend = click.confirm("Spend it?", default=None)
+        click.echo()
+        receipt = table.fate(receipt.number, who=sources.who, spend=spend, dice=cup)
+    return receipt.answer()
+
+
+@cli.command("bid 3 --as Dagna", "as campaign")
+@click.argument("mojo", type=options.Amount())
+@click.option(
+    "--overrule", metavar="REASON", help="Allow it on a roll that is not archetypal, or of an earlier evening."
+)
+@options.entry
+@options.dice
+def bid(sources: Sources, mojo: int, entry: int | None, **given: Any) -> Answer:
+    """Bid mojo on a failed roll (d20)."""
+    return sources.need_table().bid(mojo, entry, who=sources.who, **given).answer()
+
+
+@cli.command("award --experience 500 --all", "several campaign")
+@options.everyone
+@click.option("--mojo", type=options.Amount(), help="Mojo (d20). A negative amount takes back.")
+@click.option("--experience", type=options.Amount(), help="Experience points (d20).")
+@click.option("--level", is_flag=True, help="The next level, with its mojo (d20).")
+@click.option("--archetype", metavar="NAME", help="Which archetype the level is in.")
+@click.option("--fate", type=options.Amount(), help="Fate Points (d100).")
+@click.option(
+    "--skill", metavar="SKILL", shell_complete=completion.skills, help="The skill that the Fate Points are tied to."
+)
+def award(sources: Sources, everyone: bool, npcs: bool, **given: Any) -> Answer:
+    """Give mojo, experience, a level or Fate Points."""
+    to_all = options.everyone_of({"everyone": everyone, "npcs": npcs})
+    return sources.need_table().award(who=sources.several, everyone=to_all, **_given(given)).answer()
+
+
+@cli.command("rest night", "several campaign")
+@click.argument("length", type=options.one_of(*RESTS))
+def rest(sources: Sources, length: str) -> Answer:
+    """Clear fatigue, for everyone or for those named (d100)."""
+    return sources.need_table().rest(length, who=sources.several).answer()
+
+
+@cli.command("flag Fletching, Stealth --as Tamsin", "as campaign")
+@click.argument("words", metavar="SKILLS", nargs=-1, required=True, shell_complete=completion.skills)
+def flag(sources: Sources, words: tuple[str, ...]) -> Answer:
+    """Mark skills for a development roll (d100)."""
+    skills = [skill.strip() for skill in " ".join(words).split(",") if skill.strip()]
+    return sources.need_table().flag(skills, who=sources.who).answer()
+
+
+@cli.command("develop --as Tamsin", "several campaign")
+@options.dice
+def develop(sources: Sources, dice: str, seed: int | None) -> Answer:
+    """Roll for every flagged skill to rise (d100).
+
+    Real dice go to the characters in alphabetical order, and to each one's skills likewise.
+    """
+    return sources.need_table().develop(who=sources.several, dice=dice, seed=seed).answer()
+
+
+@cli.command('buy "War Craft: Bowyer" --as Dagna', "as campaign")
+@click.argument("words", metavar="PURCHASE", nargs=-1, required=True)
+def buy(sources: Sources, words: tuple[str, ...]) -> Answer:
+    """Spend mojo on a field or a skill (d20)."""
+    return sources.need_table().buy(" ".join(words), who=sources.who).answer()
+
+
+@cli.command("move-language --as Hesper", "as campaign", name="move-language")
+def move_language(sources: Sources) -> Answer:
+    """Move the native language to Language Science (d20)."""
+    return sources.need_table().move_language(who=sources.who).answer()

@@ -1,0 +1,73 @@
+"""Commands that answer a question and roll nothing."""
+
+from typing import Any
+
+import click
+
+from crosstrain import questions
+from crosstrain.cli import framework as cli
+from crosstrain.cli import options
+from crosstrain.cli.sources import Sources
+from crosstrain.core.answer import Answer, answer
+from crosstrain.core.errors import Malformed
+from crosstrain.rounds import prepare_round
+
+OF_THE_RULES = ("characters", "skills", "fields", "tasks", "articles", "conditions")
+OF_A_CAMPAIGN = ("tracks", "rulings", "evenings", "backups")
+
+
+@cli.command('odds "Difficult Climb" --as Nib --party demo --times 5 --reach 30', cli.ANY_SOURCE)
+@options.test
+@click.option("--times", type=int, metavar="N", help="Repeat the test, and chart the total.")
+@click.option("--reach", type=int, metavar="T", help="The chance to total T or more; alone, the tries that it takes.")
+@click.option("--improve", is_flag=True, help="What each step open to the character would add.")
+@options.of_a_test
+@options.of_a_round
+@options.track
+def odds(
+    sources: Sources, words: tuple[str, ...], times: int | None, reach: int | None, improve: bool, **given: Any
+) -> Answer:
+    """Show the exact chances of a test."""
+    request = options.test_of(words, sources.who, given)
+    if improve:
+        if times is not None or reach is not None or request.is_round or request.track:
+            raise Malformed("--improve weighs one test by one character, so it goes without a total or a round.")
+        return questions.what_to_improve(sources.game, request)
+    if sources.table or request.track:
+        return answer(sources.need_table().odds(request, times=times, reach=reach))
+    asked = prepare_round(sources.game, request) if request.is_round else sources.game.prepare(request)
+    return answer(questions.odds(asked, times, reach))
+
+
+@cli.command('who "Fletching SV (Metalcraft)" --party demo', "party campaign rules house")
+@options.test
+@click.option("--npcs", is_flag=True, help="Rank non-player characters too, and let them help.")
+@options.of_a_test
+def who(sources: Sources, words: tuple[str, ...], npcs: bool, **given: Any) -> Answer:
+    """Rank the party for a test, alone and with the best help."""
+    return questions.who_should_try(sources.game, options.test_of(words, None, given), npcs)
+
+
+@cli.command('cost "War Craft: Bowyer" --as Dagna --party demo --rules fields', cli.ANY_SOURCE)
+@click.argument("words", metavar="[PURCHASE]", nargs=-1)
+def cost(sources: Sources, words: tuple[str, ...]) -> Answer:
+    """Price a purchase in mojo, or show the whole menu (d20)."""
+    from crosstrain.core.character import playing
+    from crosstrain.fields import Character, advancement
+
+    character, rulebook = playing(Character, sources.character()), sources.game.rulesets["fields"].rulebook
+    if not words:
+        return advancement.menu(character, rulebook)
+    step = advancement.find_purchase(" ".join(words), character, rulebook)
+    return advancement.price(character, step, rulebook).answer(character)
+
+
+@cli.command("list skills weather --rules fields", cli.ANY_SOURCE, name="list")
+@click.argument("what", type=options.one_of(*OF_THE_RULES, *OF_A_CAMPAIGN))
+@click.argument("words", metavar="[CONTAINING]", nargs=-1)
+def list_(sources: Sources, what: str, words: tuple[str, ...]) -> Answer:
+    """Look up characters, skills, tasks and the like."""
+    if sources.table or what in OF_A_CAMPAIGN:
+        return sources.need_table().list(what, " ".join(words), sources.who)
+    found = questions.catalogue(sources.game, what, sources.character() if sources.who else None, only_its_own=False)
+    return found.answer(what, words).with_notes(sources.remarks() if what == "characters" else [])

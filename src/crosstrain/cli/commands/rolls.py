@@ -1,0 +1,93 @@
+"""Commands that make a roll, correct one, or take something back."""
+
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from crosstrain.cli import completion, options, terminal
+from crosstrain.cli import framework as cli
+from crosstrain.cli.sources import Sources
+from crosstrain.core.answer import Answer, answer
+from crosstrain.core.dice import Dice
+from crosstrain.core.facts import Fact
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Roll
+
+
+@cli.command('roll "Stealth (Awareness SR) -20 mud" --as Tamsin --party demo', cli.ANY_SOURCE)
+@options.test
+@options.dice
+@options.of_a_test
+@options.visibility
+@options.of_a_round
+@options.track
+@click.option("--until-done", is_flag=True, help="Go on until the track's goal is reached, or something is due.")
+def roll(sources: Sources, words: tuple[str, ...], dice: str, seed: int | None, **given: Any) -> Answer:
+    """Make a test or roll plain dice, and explain every number."""
+    request = options.test_of(words, sources.who, given)
+    if sources.interactive and not request.is_round:
+        prepared = sources.table.prepare(request) if sources.table else sources.game.prepare(request)
+        request = replace(request, fits={question.name: _asked(question) for question in prepared.questions})
+    return rolled(sources, request, Dice(dice, seed))
+
+
+def rolled(sources: Sources, request: Request, dice: Dice) -> Answer:
+    """In the campaign, or else from files, with nothing stored."""
+    if sources.table or request.track or request.until_done:
+        return sources.need_table().roll(request, dice=dice).answer()
+    if request.is_round:
+        from crosstrain.rounds import answer_of, prepare_round
+
+        round = prepare_round(sources.game, request)
+        rolls = list(round.roll(dice).values())
+        told = answer_of([answer(each.result) for each in rolls], round.unable)
+    else:
+        rolls = [Roll.thrown(request, sources.game.prepare(request), dice.throw())]
+        told = answer(rolls[0].result)
+    notes = dice.finish([sides for each in rolls for sides in each.unreached])
+    if request.visibility:
+        notes.append("There is no campaign to keep this roll, so no player sees it either way.")
+    return told.with_notes(notes) if notes else told
+
+
+def _asked(question: Fact) -> str:
+    menu = [f"{number:>4}  {choice}" for number, choice in enumerate(question.choices)]
+    terminal.write(*map(terminal.printable, (question.label, *menu)))
+    number: int = click.prompt("Number", 0, type=click.IntRange(0, len(menu) - 1))
+    click.echo()
+    return question.choices[number]
+
+
+@cli.command('amend "Climbing +10 rope"', "as campaign")
+@click.argument("words", metavar="[TEST]", nargs=-1, shell_complete=completion.skills)
+@options.entry
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="PART",
+    help='Take away an assistant, the proxy for a skill, an option such as basic, or "without NAME". Repeatable.',
+)
+@options.dice
+@options.of_a_test
+@options.visibility
+def amend(sources: Sources, words: tuple[str, ...], entry: int | None, drop: tuple[str, ...], **given: Any) -> Answer:
+    """Correct a roll. It keeps its dice, and all that you do not change."""
+    added, dice = options.request_of(words, None, given), Dice(given["dice"], given["seed"])
+    return sources.need_table().amend(entry, added, who=sources.who, drop=drop, dice=dice).answer()
+
+
+@cli.command("undo", "as campaign")
+@options.entry
+def undo(sources: Sources, entry: int | None) -> Answer:
+    """Take back the latest thing done, with its effects.
+
+    A round goes whole, unless --as or --entry picks one of its rolls.
+    """
+    return sources.need_table().undo(entry, who=sources.who).answer()
+
+
+@cli.command("redo", "campaign")
+def redo(sources: Sources) -> Answer:
+    """Take back the latest undo."""
+    return sources.need_table().redo().answer()

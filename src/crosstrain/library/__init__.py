@@ -1,0 +1,1 @@
+"""The calls that Python programs use: `rolls` stores nothing, and `table` is a campaign."""
