@@ -1,7 +1,10 @@
 """Small d20 sheets, and the shortest way to a roll of them."""
 
+import tomllib
+
 from crosstrain import Party, fields
 from crosstrain.core.dice import Dice
+from crosstrain.core.move import Situation
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Scene
 from crosstrain.fields.abilities import ABILITIES
@@ -27,13 +30,26 @@ def sheet(held=None, name="Bram", archetype="Warrior", **given):
     )
 
 
-def game(*party, **scene):
-    return Game(Scene(Party.of(party), **scene), RULES, "fields")
+def house(text):
+    return RuleSets(tomllib.loads(text)).checked()
 
 
-def prepare(text, *party, scene=None, **options):
+def game(*party, rules=RULES, **scene):
+    return Game(Scene(Party.of(party), **scene), rules, "fields")
+
+
+def play(move, *party, rules=RULES, named=True):
+    return move.play(Situation(rules["fields"].rulebook, Scene(Party.of(party)), party, Dice(), named=named))
+
+
+def after(move, who, rules=RULES):
+    """The sheet that a move leaves."""
+    return play(move, who, rules=rules).edits[0].character
+
+
+def prepare(text, *party, scene=None, rules=RULES, **options):
     """The first of the party is the tester."""
-    return game(*party, **scene or {}).prepare(Request(text, party[0].name if party else None, **options))
+    return game(*party, rules=rules, **scene or {}).prepare(Request(text, party[0].name if party else None, **options))
 
 
 def roll(text, dice, *party, choices=None):

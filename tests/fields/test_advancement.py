@@ -1,21 +1,21 @@
 import pytest
 
-from crosstrain import Ambiguous, Refused, Unknown
-from crosstrain.fields.advancement import find_purchase, level_due, levelled, menu, price, purchased
+from crosstrain import Ambiguous, Malformed, Refused, Unknown
+from crosstrain.fields.advancement import Award, Buy, MoveLanguage, levelled, menu, quote
 from crosstrain.fields.character import Field
-from crosstrain.fields.growth import with_language_moved
-from tests.fields.sheets import RULEBOOK, sheet
+from crosstrain.fields.creation import ledger
+from tests.fields.sheets import RULEBOOK, after, house, play, sheet
 
 HELD = {"War Craft": (2, "Armorer"), "Natural Science": (3, "Botany"), "Gem Craft": (1, "Appraisal")}
 BRAM = sheet(HELD, mojo=11, borrowed_field="Gem Craft")
 
 
 def priced(typed, who=BRAM):
-    return price(who, find_purchase(typed, who, RULEBOOK), RULEBOOK)
+    return quote(who, typed, RULEBOOK)
 
 
 def buy(typed, who=BRAM):
-    return purchased(who, find_purchase(typed, who, RULEBOOK), RULEBOOK)[0]
+    return after(Buy(typed), who)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,16 @@ def test_a_price_says_when_an_inferred_entry_decided_it():
 
 @pytest.mark.parametrize(
     ("typed", "error"),
-    [("Wood Craft", Refused), ("War Craft: Armorer", Refused), ("Bowyer", Ambiguous), ("Yodelling", Unknown)],
+    [
+        ("Wood Craft", Refused),
+        ("War Craft: Armorer", Refused),
+        ("Bowyer", Ambiguous),
+        ("Yodelling", Unknown),
+        ("War Craft: Bowyer, Fletcher", Malformed),
+        ("War Craft: Bowyer and Fletcher", Malformed),
+        ("War Craft: Bowyer +1", Malformed),
+        ("War Craft +2", Unknown),
+    ],
 )
 def test_what_cannot_be_bought(typed, error):
     with pytest.raises(error):
@@ -58,14 +67,14 @@ def test_what_cannot_be_bought(typed, error):
 
 
 def test_a_purchase_is_paid_from_the_pool_and_recorded():
-    after = buy("Wood Craft: Carving")
-    assert (after.mojo, after.fields["Wood Craft"], after.bought) == (
+    bought = buy("Wood Craft: Carving")
+    assert (bought.mojo, bought.fields["Wood Craft"], bought.bought) == (
         0,
         Field(1, ("Carving",)),
         ("Wood Craft: Carving",),
     )
     with pytest.raises(Refused, match="costs 6 mojo, and Bram has 0"):
-        buy("War Craft", after)
+        buy("War Craft", bought)
 
 
 def test_the_menu_marks_what_can_be_afforded():
@@ -75,25 +84,105 @@ def test_the_menu_marks_what_can_be_afforded():
 
 def test_the_native_language_moves_free_once_language_science_is_bought():
     with pytest.raises(Refused):
-        with_language_moved(BRAM)
-    moved = with_language_moved(buy("Language Science: Elvish"))
+        after(MoveLanguage(), BRAM)
+    moved = after(MoveLanguage(), buy("Language Science: Elvish"))
     assert moved.fields["Language Science"] == Field(1, ("Elvish", "Hillish"))
     assert moved.fields["Hill Culture"] == Field(2, ("Hill Etiquette",))
 
 
 @pytest.mark.parametrize(("level", "due_at"), [(1, 1000), (2, 3000), (3, 6000)])
 def test_leaving_level_n_takes_n_thousand_more_experience(level, due_at):
-    assert not level_due(sheet(level=level, experience=due_at - 1))
-    assert f"due level {level + 1}" in level_due(sheet(level=level, experience=due_at))
+    assert not RULEBOOK.level_due(sheet(level=level, experience=due_at - 1))
+    assert f"due level {level + 1}" in RULEBOOK.level_due(sheet(level=level, experience=due_at))
 
 
 def test_a_level_gives_ten_mojo_and_the_new_level():
-    risen = levelled(BRAM, None)
+    risen = levelled(BRAM, None, RULEBOOK)
     assert (risen.level, risen.mojo) == (2, 23)
 
 
 def test_with_several_archetypes_a_level_must_name_one_and_the_total_level_counts():
-    both = levelled(sheet(level=2), "sorcerer")
+    both = levelled(sheet(level=2), "sorcerer", RULEBOOK)
     assert (both.archetypes, both.mojo) == ({"Warrior": 2, "Sorceror": 1}, 13)
     with pytest.raises(Ambiguous):
-        levelled(both, None)
+        levelled(both, None, RULEBOOK)
+
+
+@pytest.mark.parametrize(("skill", "near"), [("Bridge", "Bridges"), ("Demon", "Demonology"), ("Bowyr", "Bowyer")])
+def test_what_is_bought_is_what_was_typed_with_a_note_if_it_is_near_a_known_name(skill, near):
+    outcome = play(Buy(f"Gaming Science: {skill}"), BRAM)
+    assert outcome.edits[0].character.fields["Gaming Science"].skills == (skill,)
+    assert near in outcome.notes[0]
+
+
+def test_a_fields_name_is_completed_for_a_price_and_never_for_a_purchase():
+    assert priced("Wood: Carving").question == "Buy Wood Craft: Carving for 11 mojo?"
+    with pytest.raises(Malformed, match="Wood Craft"):
+        buy("Wood: Carving")
+
+
+@pytest.mark.parametrize("typed", ["War Craft", "Food Craft: herbs and spices", 'War Craft: "Rams, Towers"'])
+def test_a_confirmed_quote_buys_just_what_it_named(typed):
+    quoted = priced(typed)
+    assert after(quoted.move, BRAM).fields == quoted.character.fields
+
+
+def test_a_purchase_is_refused_if_its_price_has_changed_since_it_was_confirmed():
+    rich = sheet(HELD, mojo=99)
+    confirmed = priced("War Craft", rich).move
+    with pytest.raises(Refused, match="now 7 mojo, not 6"):
+        play(confirmed, after(confirmed, rich))
+
+
+def test_players_are_not_told_the_bonus_or_the_mojo_that_a_sheet_had():
+    assert play(Buy("War Craft"), BRAM).edits[0].told == "Bram buys +1 to War Craft"
+    assert play(Award(mojo=2, experience=1000, level=True), BRAM).edits[0].told == (
+        "Bram gets +2 mojo, +1,000 experience and a level"
+    )
+
+
+def test_a_pick_that_is_left_can_be_spent_later_and_takes_no_mojo():
+    who = after(Buy("Natural Science: Botany", pick=True), sheet(mojo=5))
+    assert (who.mojo, who.bought, ledger(who, RULEBOOK).left) == (5, (), 1)
+    with pytest.raises(Refused, match="costs 2 picks, and Bram has 1"):
+        play(Buy("Magical Science: Astrology", pick=True), who)
+
+
+def test_a_split_is_rounded_down_and_says_what_is_left_over_and_why():
+    outcome = play(Award(experience=1001, split=True, reason="the troll"), sheet(name="Ann"), sheet(name="Bob"))
+    assert [edit.character.experience for edit in outcome.edits] == [500, 500]
+    assert "the troll" in outcome.edits[0].told
+    assert "1 experience over" in outcome.notes[0]
+
+
+def test_a_level_is_only_for_those_who_are_due_unless_the_guide_overrules():
+    ann, bob = sheet(name="Ann", experience=1000), sheet(name="Bob")
+    (edit,) = play(Award(level=True), ann, bob).edits
+    assert (edit.character.name, edit.character.level) == ("Ann", 2)
+    with pytest.raises(Refused, match="1,000 of 3,000"):
+        play(Award(level=True), edit.character, bob)
+    assert after(Award(level=True, overrule="a boon"), bob).level == 2
+
+
+@pytest.mark.parametrize(
+    "award", [Award(), Award(level=True, split=True), Award(mojo=1, overrule="why"), Award(mojo=1, archetype="Monk")]
+)
+def test_no_part_of_an_award_goes_unused(award):
+    with pytest.raises(Malformed):
+        play(award, BRAM)
+
+
+def test_house_rules_set_every_price_and_the_pace_of_levels():
+    rules = house(
+        "prices = { field = 1, other_field = 2, skill = 3, other_skill = 4, bonus = 50 }\n"
+        "advancement = { experience_a_level = 10, mojo_a_level = 0 }"
+    )
+    purchases = (
+        "Wood Craft: Carving",
+        "Magical Science: Rituals",
+        "War Craft: Bowyer",
+        "Natural Science: Weather",
+        "War Craft",
+    )
+    assert [quote(BRAM, typed, rules["fields"].rulebook).cost for typed in purchases] == [1, 2, 3, 4, 52]
+    assert after(Award(level=True), sheet(experience=10), rules).mojo == 2

@@ -5,17 +5,14 @@ from msgspec.structs import replace
 
 import crosstrain
 from crosstrain.fields.abilities import ARCHETYPES
-from crosstrain.fields.advancement import purchased
+from crosstrain.fields.advancement import Buy
+from crosstrain.fields.character import Named
 from crosstrain.fields.creation import ledger
-from crosstrain.fields.growth import grown, with_language_moved
-from crosstrain.fields.naming import Named
-from tests.fields.sheets import RULEBOOK, sheet
+from tests.fields.sheets import RULEBOOK, after, house, sheet
 
 FIELDS = ("Hill Culture", "Fen Culture", "Survival Craft", "War Craft", "Natural Science", "Language Science")
 
-steps = st.lists(
-    st.builds(Named, st.sampled_from(FIELDS), st.sampled_from(["", "Weather", "Bowyer", "Elvish"])), max_size=12
-)
+steps = st.builds(Named, st.sampled_from(FIELDS), st.sampled_from(["", "Weather", "Bowyer", "Elvish"]))
 
 
 def counted(who):
@@ -107,8 +104,8 @@ def is_open(who, step):
     st.sampled_from(list(ARCHETYPES)),
     st.booleans(),
     st.sampled_from(["", "Natural Science"]),
-    steps,
-    steps,
+    st.lists(steps, max_size=12),
+    st.lists(st.tuples(steps, st.booleans()), max_size=12),
     st.booleans(),
 )
 def test_any_legal_picks_and_purchases_give_a_sheet_that_counts_back_to_the_picks(
@@ -116,17 +113,24 @@ def test_any_legal_picks_and_purchases_give_a_sheet_that_counts_back_to_the_pick
 ):
     gifts, species = ({"Survival Craft": (1, "Spelunking")}, "Dwarf") if dwarf else ({}, "Human")
     who = sheet(
-        gifts, archetype=archetype, species=species, borrowed_field=borrowed, age=400, Intelligence=30, mojo=999
+        gifts, archetype=archetype, species=species, borrowed_field=borrowed, age=400, Intelligence=60, mojo=999
     )
     spent = 0
     for step in picks:
         if is_open(who, step):
             cheap = step.field == borrowed or {"General", archetype} & set(RULEBOOK.listing(step.field).archetypes)
             spent += 1 if step.field in who.fields or cheap else 2
-            who = grown(who, step, RULEBOOK)
-    for step in buys:
+            who = who.grown(step)
+    for step, pick in buys:
         if is_open(who, step):
-            who, _ = purchased(who, step, RULEBOOK)
+            spent += RULEBOOK.cost(who, step, pick=True) if pick else 0
+            who = after(Buy(str(step), pick), who)
     if move and "Language Science" in who.fields:
-        who = with_language_moved(who)
+        who = who.with_language_moved()
     assert (counted(who).spent, counted(who).faults) == (spent, ())
+
+
+def test_house_rules_set_the_base_picks_and_what_picks_buy():
+    rules = house("base_picks.warrior = 9\npick_prices = { other_field = 3, other_skill = 2, bonus = 2 }")
+    count = ledger(sheet({"Natural Science": (2, "Botany", "Weather")}), rules["fields"].rulebook)
+    assert (count.total, count.spent) == (9, 3 + 2 + 2)

@@ -1,7 +1,12 @@
+from itertools import combinations
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from crosstrain import Ambiguous
 from crosstrain.core.request import Request
+from crosstrain.fields import Character
 from crosstrain.planning import what_to_improve, who_should_try
 from tests.fields.sheets import game, sheet
 
@@ -23,7 +28,7 @@ def test_who_ranks_by_chance_and_then_a_specific_success_first():
 
 def test_who_keeps_the_opponent_in_its_answer_and_its_commands():
     answer = who_should_try(PARTY, Request("Wisdom vs Wisdom by Col"))
-    best = answer.explanation.remedies[0]
+    best = next(remedy for remedy in answer.explanation.remedies if remedy.label == "Ann")
     assert answer.data["test"] == "Wisdom vs Wisdom by Col"
     assert (
         str(PARTY.prepare(Request(best.test, best.request.who)).odds().first)
@@ -43,3 +48,34 @@ def test_improving_shows_each_purchase_that_bears_on_the_roll_with_its_mojo():
         ("Sea Craft to +3", "6 mojo", "0"),
         ("Sea Craft: Navigation", "5 mojo", "1/10"),
     ]
+
+
+def test_who_suggests_the_best_friend_for_a_step():
+    table = game(
+        sheet({"Sea Craft": (5, "Weather")}, "Ann"), sheet({"Food Craft": (4, "Baking")}, "Bob"), sheet(name="Col")
+    )
+    answer = who_should_try(table, Request("Wisdom (Weather, Baking)", visibility="secret"))
+    ann = answer.data["candidates"][0]
+    assert (ann["alone"]["targets"], ann["helped"]["targets"], ann["helped"]["friends"]) == (
+        [15, 10],
+        [15, 14],
+        {"Baking": "Bob"},
+    )
+    assert answer.explanation.remedies[0].request == Request(
+        "Wisdom (Weather, Baking by Bob)", "Ann", visibility="secret"
+    )
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(5, 15), min_size=2, max_size=5))
+def test_no_group_does_better_than_the_one_that_who_suggests(scores):
+    names = ["Ann", "Bob", "Col", "Dee", "Eve"][: len(scores)]
+    table = game(*(sheet(name=name, Strength=score) for name, score in zip(names, scores, strict=True)))
+    groups = (members for size in range(2, len(names) + 1) for members in combinations(names, size))
+    best = max(table.prepare(Request(f"Strength by {' & '.join(members)}")).steps[0].target for members in groups)
+    assert who_should_try(table, Request("Strength")).data["group"]["target"] == best
+
+
+def test_who_leaves_out_one_who_lacks_the_score_and_says_so():
+    answer = who_should_try(game(sheet(), Character(name="Guard", npc=True)), Request("Strength"), npcs=True)
+    assert [each["who"] for each in (*answer.data["candidates"], *answer.data["unable"])] == ["Bram", "Guard"]

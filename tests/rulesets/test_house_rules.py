@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from crosstrain import CrosstrainError, Malformed
 from crosstrain.core.overlay import packaged
-from crosstrain.fields.advancement import menu, price
-from crosstrain.fields.naming import Named
+from crosstrain.fields.advancement import menu, quote
 from crosstrain.game import RuleSets
 from tests.fields import sheets as d20
 from tests.mastery.sheets import prepare, roll, sheet
@@ -69,7 +68,7 @@ def test_a_house_task_runs_its_test_tires_and_reports_from_its_table():
 
 def test_who_a_field_is_for_is_no_longer_inferred_once_house_rules_say_it():
     rulebook = house('fields."natural science".archetypes = ["warrior"]').fields.rulebook
-    paid = price(d20.sheet(), Named("Natural Science", "Botany"), rulebook)
+    paid = quote(d20.sheet(), "Natural Science: Botany", rulebook)
     assert (paid.cost, paid.notes) == (11, ())
 
 

@@ -2,7 +2,6 @@
 
 from crosstrain.fields.character import Character, Field
 from crosstrain.fields.contest import Contest, PreparedContest
-from crosstrain.fields.grading import Odds, Prepared, Result
-from crosstrain.fields.ruleset import Fields
+from crosstrain.fields.success import Odds, Prepared, Result
 
-__all__ = ["Character", "Contest", "Field", "Fields", "Odds", "Prepared", "PreparedContest", "Result"]
+__all__ = ["Character", "Contest", "Field", "Odds", "Prepared", "PreparedContest", "Result"]

@@ -1,14 +1,14 @@
 """Abilities, what they contribute, and the archetypes and saving rolls that rest on them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from crosstrain.core.names import fold, pick
+from crosstrain.core.names import fold, pick, same
 
 ABILITIES = ("Charisma", "Intelligence", "Wisdom", "Endurance", "Agility", "Strength")
 
 
 class Archetype(NamedTuple):
-    picks: int
     ability: str
     save: str
 
@@ -18,12 +18,19 @@ class Save(NamedTuple):
     minor: str
 
 
+class Species(NamedTuple):
+    """What it adds to the abilities of a new character, and to saving rolls."""
+
+    abilities: dict[str, int]
+    saves: dict[str, int]
+
+
 ARCHETYPES = {
-    "Warrior": Archetype(3, "Strength", "Fortitude"),
-    "Monk": Archetype(3, "Charisma", "Perception"),
-    "Prophet": Archetype(3, "Wisdom", "Willpower"),
-    "Thief": Archetype(4, "Agility", "Evasion"),
-    "Sorceror": Archetype(4, "Intelligence", "Learning"),
+    "Warrior": Archetype("Strength", "Fortitude"),
+    "Monk": Archetype("Charisma", "Perception"),
+    "Prophet": Archetype("Wisdom", "Willpower"),
+    "Thief": Archetype("Agility", "Evasion"),
+    "Sorceror": Archetype("Intelligence", "Learning"),
 }
 SAVES = {
     "Health": Save("Endurance", "Strength"),
@@ -34,18 +41,19 @@ SAVES = {
     "Perception": Save("Charisma", "Wisdom"),
 }
 SCORES = (*ABILITIES, *SAVES)
+LATER_NAMES = {"reason": "Learning"}
 
-# What each species adds to saving rolls. A Gnome's depends on Intelligence.
-SPECIES: dict[str, dict[str, int]] = {
-    "Human": {},
-    "Dwarf": {"Health": 2},
-    "Elf": {"Perception": 2},
-    "Half-Elf": {"Perception": 1},
-    "Halfling": {"Health": 1},
-    "Gnome": {},
-    "Pixie": {"Perception": 1, "Willpower": -1},
-    "Goblin": {},
-    "Half-Orc": {},
+# A Gnome's saving rolls depend on Intelligence.
+SPECIES = {
+    "Human": Species({}, {}),
+    "Dwarf": Species({"Endurance": 1, "Charisma": -1}, {"Health": 2}),
+    "Elf": Species({"Agility": 1, "Endurance": -1}, {"Perception": 2}),
+    "Half-Elf": Species({}, {"Perception": 1}),
+    "Halfling": Species({"Agility": 1, "Strength": -1}, {"Health": 1}),
+    "Gnome": Species({"Intelligence": 1, "Wisdom": -1}, {}),
+    "Pixie": Species({"Agility": 2, "Endurance": -1, "Strength": -3}, {"Perception": 1, "Willpower": -1}),
+    "Goblin": Species({"Endurance": 1, "Strength": -1}, {}),
+    "Half-Orc": Species({"Strength": 1, "Endurance": 1, "Charisma": -1}, {}),
 }
 
 # From each lowest score up. Past the tables, the contribution follows a formula.
@@ -66,11 +74,19 @@ def _looked_up(table: dict[int, int], score: int) -> int:
     return next(amount for lowest, amount in table.items() if score >= lowest)
 
 
-def species_bonus(species: str, save: str, intelligence: int) -> int:
+def species_bonus(species: str, save: str, ability: Callable[[str], int]) -> int:
     if (species, save) == ("Gnome", "Perception"):
-        return intelligence * 2 // 7
-    return SPECIES[species].get(save, 0)
+        return ability("Intelligence") * 2 // 7
+    return SPECIES[species].saves.get(save, 0)
+
+
+def score_named(typed: str) -> str | None:
+    return LATER_NAMES.get(fold(typed)) or same(typed, SCORES)
 
 
 def find_archetype(typed: str) -> str:
     return "Sorceror" if fold(typed) == "sorcerer" else pick(typed, ARCHETYPES, "archetype")
+
+
+def find_species(typed: str) -> str:
+    return pick(typed, SPECIES, "species")

@@ -11,37 +11,15 @@ from crosstrain.core.facts import Fact
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation
 from crosstrain.core.names import proper
 from crosstrain.core.request import Hint
-from crosstrain.core.roll import Roll
 from crosstrain.core.wording import listed
-from crosstrain.fields.advancement import level_due
 from crosstrain.fields.character import Character
-from crosstrain.fields.fitting import MOST_SKILLS
-from crosstrain.fields.grading import EXPERIENCE_A_MOJO, Result
+from crosstrain.fields.fit import MOST_SKILLS
 from crosstrain.fields.rulebook import Rulebook
+from crosstrain.fields.success import Effort, Result
 
 At = RollSituation[Character, Rulebook]
 
-
-def bid_role(result: Result, character: Character, *, overruled: bool = False) -> str:
-    """The choice that a bid on this roll would make. Raises `Refused` where there can be none."""
-    if result.success:
-        raise Refused(f"{character.name}'s roll succeeded, so there is nothing to bid on.")
-    if result.steps[-1].bid is not None:
-        raise Refused(f"{character.name} has bid on that d20 already, and there is one bid for each.")
-    if not overruled and not result.prepared.steps[len(result.steps) - 1].archetypal:
-        scores = listed(character.archetypal_scores, "or")
-        raise Refused(
-            f"Bids are for archetypal rolls: {character.name}'s {scores}, or a skill held in an archetypal field.",
-            hint=Hint("The Guide can allow it", options={"overrule": "REASON"}),
-        )
-    return result.prepared.bid_role(len(result.steps))
-
-
-def refuse_overbid(mojo: int, character: Character) -> None:
-    if mojo < 1:
-        raise Malformed("A bid is 1 mojo or more.")
-    if mojo > character.mojo:
-        raise Refused(f"A bid of {mojo} is more than the {character.mojo} mojo that {character.name} holds.")
+NOT_ARCHETYPAL = "This roll is not archetypal, so a bid needs the Guide's word."
 
 
 class Bid(RollMove, frozen=True):
@@ -60,42 +38,84 @@ class Bid(RollMove, frozen=True):
         return self.overrule is not None
 
     def suits(self, at: At) -> bool:
-        return not at.side.success
+        """Of a group, those who may bid. If nobody may, any who failed, so that the refusal can say why."""
+        if not isinstance(at.side, Result) or at.side.success:
+            return False
+        efforts = at.side.open_to_bids
+        able = [effort for effort in efforts if effort.archetypal or self.overruled]
+        return not efforts or at.name in [effort.who for effort in able or efforts[:1]]
 
     def play(self, at: At) -> Outcome:
-        before = at.character
-        role = bid_role(_result(at), before, overruled=self.overruled)
-        refuse_overbid(self.mojo, before)
-        roll = at.roll.after({role: self.mojo}, at.dice)
-        spent = _spent(roll) - _spent(at.roll)
+        before, result = at.character, self._checked(at)
+        number = len(result.steps)
+        roll = at.roll.after(result.prepared.bid(number, at.name, self.mojo), at.dice)
+        spent = _result(replace(at, roll=roll)).steps[number - 1].spent
         words = f"{before.name} bids {self.mojo} mojo, and "
         words += f"wins, spending {spent}" if spent else "loses, spending nothing"
         if self.overrule is not None:
             words += f". The Guide allows it: {proper(self.overrule, 'reason')}"
         # The result's own changes take the mojo, so this sheet is only for telling.
-        after = replace(before, mojo=before.mojo - spent, experience=before.experience + spent * EXPERIENCE_A_MOJO)
+        earned = spent * result.prepared.experience_a_mojo
+        after = replace(before, mojo=before.mojo - spent, experience=before.experience + earned)
         data = {"spent": spent, "mojo": after.mojo, "experience": after.experience, "result": as_json(roll.result)}
         purse = f"{after.name} has {after.mojo} mojo and {after.experience:,} experience."
-        return Outcome([Edit(before, words, words)], roll, data=data, notes=[*filter(None, (purse, level_due(after)))])
+        notes = [*filter(None, (purse, at.rulebook.level_due(after)))]
+        return Outcome([Edit(before, words, words)], roll, data=data, notes=notes)
+
+    def _checked(self, at: At) -> Result:
+        character, result = at.character, _result(at)
+        if self.overruled and not at.by_gm:
+            raise Refused("Only the Guide can allow a bid that the rules do not.")
+        if result.success:
+            raise Refused(f"{character.name}'s roll succeeded, so there is nothing to bid on.")
+        if not result.open_to_bids:
+            raise Refused("That d20 has had its bid already, and there is one for each.")
+        if (effort := _effort(at)) is None:
+            raise Refused(f"That d20 was not {character.name}'s. Only whoever rolled a step can bid on it.")
+        if not (effort.archetypal or self.overruled):
+            scores = f"{character.name}'s {listed(character.archetypal_scores, 'or')}, or " * bool(character.archetypes)
+            raise Refused(
+                f"Bids are for archetypal rolls: {scores}a skill held in an archetypal field.",
+                hint=Hint("The Guide can allow it", options={"overrule": "REASON"}),
+            )
+        if self.mojo < 1:
+            raise Malformed("A bid is 1 mojo or more.")
+        if self.mojo > character.mojo:
+            raise Refused(f"A bid of {self.mojo} is more than the {character.mojo} mojo that {character.name} holds.")
+        return result
 
 
 def offers(at: At) -> Iterator[Offer]:
-    try:
-        result = _result(at)
-        bid_role(result, at.character, overruled=at.by_gm)
-    except Refused:
+    if (effort := _effort(at)) is None:
         return
-    if at.character.mojo:
-        detail = f"It failed by {result.steps[-1].shortfall}." if at.in_sight else ""
-        amount = Fact(name="mojo", kind="number", lowest=1, highest=at.character.mojo, required=True, label="Mojo")
-        yield Offer("Bid", Bid(1), detail, [amount])
+    held = at.character.mojo
+    if not held:
+        yield Offer(f"{at.character.name} has no mojo to bid.")
+    elif not (effort.archetypal or at.by_gm):
+        yield Offer(NOT_ARCHETYPAL)
+    else:
+        shortfall = _result(at).steps[-1].shortfall
+        failed = f"It failed by {shortfall}" if at.in_sight else "It failed"
+        facts = [Fact("mojo", "number", lowest=1, highest=held, required=True, label="Mojo")]
+        if not effort.archetypal:
+            facts.append(Fact("overrule", "text", required=True, label="Why it is allowed", help=NOT_ARCHETYPAL))
+        bid = Bid(min(shortfall, held) if at.in_sight else 1)
+        yield Offer("Bid", bid, f"{failed}, and {at.character.name} has {held} mojo.", facts)
+
+
+def reminders(at: At) -> list[str]:
+    return [f"{at.character.name}'s player must be told that this roll failed, so that they can bid."] * bool(
+        _effort(at)
+    )
+
+
+def _effort(at: At) -> Effort | None:
+    """The character's part in a d20 that is open to a bid."""
+    efforts = at.side.open_to_bids if isinstance(at.side, Result) else ()
+    return next((effort for effort in efforts if effort.who == at.name), None)
 
 
 def _result(at: At) -> Result:
     if not isinstance(at.side, Result):
         raise Refused("Mojo is bid on a d20 roll, and these were plain dice.")
     return at.side
-
-
-def _spent(roll: Roll) -> int:
-    return -sum(change.amount for change in roll.result.changes if change.key == "mojo")

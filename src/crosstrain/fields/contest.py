@@ -7,7 +7,7 @@ from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
-from crosstrain.fields.grading import Prepared, Result
+from crosstrain.fields.success import Prepared, Result
 
 WINNERS: dict[tuple[bool, bool], Winner] = {
     (True, False): "first",

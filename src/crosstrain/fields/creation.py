@@ -1,62 +1,27 @@
 """Making a character: where its picks come from, what they bought, and whether that is legal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer
-from crosstrain.core.errors import Faults
 from crosstrain.core.explanation import Explanation, Line
 from crosstrain.core.names import fold
 from crosstrain.core.wording import counted, listed
-from crosstrain.fields.abilities import ARCHETYPES, major, minor
-from crosstrain.fields.character import Character, Field
-from crosstrain.fields.growth import language_has_moved, shrunk, with_language_in
-from crosstrain.fields.naming import Named
-from crosstrain.fields.rulebook import CULTURE, LANGUAGE_SCIENCE, Rulebook, kind_of
-from crosstrain.fields.standing import standing
+from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, major, minor
+from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Field, Named
+from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of
 
-AGES = (20, 30, 50, 80, 120, 170, 230, 300)
-LOWEST_ARCHETYPE_ABILITY = 9
-NATIVE_BONUS = 2
-
-Entry = tuple[int, str]  # A number of picks, and what for.
-
-
-def pick_sources(character: Character) -> list[Entry]:
-    scores = character.abilities
-    sources = [
-        (ARCHETYPES[character.archetype].picks, f"base, as a {character.archetype}"),
-        (major(scores["Intelligence"]), f"Intelligence {scores['Intelligence']}, as major"),
-        (minor(scores["Charisma"]), f"Charisma {scores['Charisma']}, as minor"),
-        (minor(scores["Wisdom"]), f"Wisdom {scores['Wisdom']}, as minor"),
-        (sum(character.age > age for age in AGES), f"age {character.age}"),
-    ]
-    short = -sum(picks for picks, _ in sources)
-    return [*sources, (short, "ruling: never below 0")] if short > 0 else sources
-
-
-def free_fields(character: Character) -> dict[str, Field]:
-    """What a character has before any pick."""
-    free = {}
-    if native := character.native:
-        free[native.culture] = Field(NATIVE_BONUS, (native.language, native.etiquette))
-    if character.species == "Dwarf":
-        free["Survival Craft"] = Field(1, ("Spelunking",))
-    return free
-
-
-def opening_picks(character: Character, field: str, rulebook: Rulebook) -> int:
-    return 1 if standing(character, field, rulebook).cheap else 2
+Item = tuple[int, str]  # A number of picks, and what for.
 
 
 class Ledger(Struct, frozen=True):
     name: str
-    sources: tuple[Entry, ...]
-    spending: tuple[Entry, ...]
-    faults: tuple[str, ...]
-    notes: tuple[str, ...]
+    sources: tuple[Item, ...] = ()
+    spending: tuple[Item, ...] = ()
+    faults: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def total(self) -> int:
@@ -66,77 +31,112 @@ class Ledger(Struct, frozen=True):
     def spent(self) -> int:
         return sum(picks for picks, _ in self.spending)
 
+    @property
+    def left(self) -> int:
+        return self.total - self.spent
+
     def answer(self) -> Answer:
-        left = self.total - self.spent
-        count = f"{self.spent} of {counted(self.total, 'pick')} spent"
-        if left > 0:
-            count += f", {left} left"
+        count = f" · {self.spent} of {counted(self.total, 'pick')} spent" if self.sources else ""
+        left = f", {self.left} left" if self.left > 0 else ""
         explanation = Explanation(
             title=self.name,
-            headline=f"{'Not legal' if self.faults else 'Legal'} · {count}",
+            headline=f"{'Not legal' if self.faults else 'Legal'}{count}{left}",
             tone="bad" if self.faults else "good",
             parts=tuple(self._parts()),
             notes=self.notes,
         )
-        picks = {"total": self.total, "spent": self.spent, "left": left}
-        data = {
-            "name": self.name,
-            "legal": not self.faults,
-            "faults": self.faults,
-            "picks": picks,
-            "notes": self.notes,
-        }
-        return Answer(data, explanation)
+        picks = {"total": self.total, "spent": self.spent, "left": self.left}
+        data = {"name": self.name, "legal": not self.faults, "faults": self.faults, "picks": picks}
+        return Answer(data | {"notes": self.notes}, explanation)
 
     def _parts(self) -> Iterator[Explanation]:
         if self.faults:
             faults = (Line(f"{number}.", fault) for number, fault in enumerate(self.faults, 1))
             yield Explanation("To mend", tone="bad", lines=tuple(faults))
-        earned = (Line(f"{picks:+d}", why) for picks, why in self.sources)
-        yield Explanation(lines=(*earned, Line(str(self.total), "picks", total=True)))
-        spent = (Line(str(picks), what) for picks, what in self.spending)
-        yield Explanation(lines=(*spent, Line(str(self.spent), "spent", total=True)))
+        if self.sources:
+            earned = (Line(f"{picks:+d}", why) for picks, why in self.sources)
+            yield Explanation(lines=(*earned, Line(str(self.total), "picks", total=True)))
+            spent = (Line(str(picks), what) for picks, what in self.spending)
+            yield Explanation(lines=(*spent, Line(str(self.spent), "spent", total=True)))
+
+
+def pick_sources(character: Character, rulebook: Rulebook) -> list[Item]:
+    scores = character.abilities
+    sources = [
+        (rulebook.base_picks[character.archetype], f"base, as a {character.archetype}"),
+        (major(scores["Intelligence"]), f"Intelligence {scores['Intelligence']}, as major"),
+        (minor(scores["Charisma"]), f"Charisma {scores['Charisma']}, as minor"),
+        (minor(scores["Wisdom"]), f"Wisdom {scores['Wisdom']}, as minor"),
+        (sum(character.age > age for age in rulebook.start.ages), f"age {character.age}"),
+    ]
+    short = -sum(picks for picks, _ in sources)
+    return [*sources, (short, "ruling: never below 0")] if short > 0 else sources
+
+
+def free_fields(character: Character, rulebook: Rulebook) -> dict[str, Field]:
+    """What a character has before any pick."""
+    free = {}
+    if native := character.native:
+        free[native.culture] = Field(rulebook.start.native_bonus, (native.language, native.etiquette))
+    if character.species == "Dwarf":
+        free["Survival Craft"] = Field(1, ("Spelunking",))
+    return free
+
+
+def at_creation(character: Character) -> tuple[Character, list[str]]:
+    """The sheet with its native language at home and all that came later taken off, and what could not be."""
+    character, unshown = character.with_language_at_home(), []
+    # Bonuses come off first, so that a field's last skill closes it in whatever order they are listed.
+    for written in sorted((*character.picked, *character.bought), key=lambda written: ":" in written):
+        if earlier := character.shrunk(Named.of_purchase(written)):
+            character = earlier
+        else:
+            unshown.append(written)
+    return character, unshown
 
 
 def ledger(character: Character, rulebook: Rulebook) -> Ledger:
-    faults = Faults()
-    moved = language_has_moved(character)
-    made = _at_creation(character, faults)
-    free = free_fields(made)
-    faults.extend(_origin_faults(made))
-    faults.extend(_field_faults(made, free, moved))
-    spending = tuple(_spent_on(made, name, free.get(name), rulebook) for name in made.fields)
-    notes = [standing(made, name, rulebook).doubt for name in made.fields if name not in free]
-    if moved:
-        notes.append(f"The native language has moved to {LANGUAGE_SCIENCE}, free.")
-    if character.bought:
-        notes.append(f"Bought with mojo, and so not picks: {listed(character.bought, most=50)}.")
-    counts = Ledger(character.name, tuple(pick_sources(made)), spending, (), tuple(filter(None, notes)))
-    if (over := counts.spent - counts.total) > 0:
+    if not character.archetype or len(character.abilities) < len(ABILITIES):
+        return Ledger(character.name, notes=("With no archetype or only some scores, there are no picks to count.",))
+    made, unshown = at_creation(character)
+    free = free_fields(made, rulebook)
+    spending = [_spent_on(made, name, free.get(name), rulebook) for name in made.fields]
+    later = map(Named.of_purchase, character.picked)
+    spending += [(rulebook.cost(character, step, pick=True), f"{describe(step)}, later") for step in later]
+    counts = Ledger(character.name, tuple(pick_sources(made, rulebook)), tuple(spending))
+    faults = [
+        *(
+            f'"{each}" is listed as bought, but the sheet does not show it. Add it, or strike it off.'
+            for each in unshown
+        ),
+        *_origin_faults(made, rulebook),
+        *_field_faults(made, free, character.language_has_moved),
+    ]
+    if counts.left < 0:
         faults.append(
-            f"{counted(counts.spent, 'pick')} spent of {counts.total}. Give up {over}: lower a bonus, drop a skill, "
-            "or list what mojo paid for under bought."
+            f"{counted(counts.spent, 'pick')} spent of {counts.total}. "
+            f"Give up {-counts.left}: lower a bonus or drop a skill. What mojo paid for can be marked as bought."
         )
-    return replace(counts, faults=tuple(faults))
+    return replace(counts, faults=tuple(faults), notes=tuple(_notes(character, made.fields.keys() - free, rulebook)))
 
 
-def _at_creation(character: Character, faults: Faults) -> Character:
-    """The sheet with its native language back home, and its purchases taken off."""
-    if character.native and language_has_moved(character):
-        character = with_language_in(character, LANGUAGE_SCIENCE, character.native.culture)
-    steps = map(Named.of_purchase, character.bought)
-    # Bonuses come off first, so that a field's last skill closes it in whatever order they are listed.
-    for step in sorted(steps, key=lambda step: bool(step.skill)):
-        with faults.gathering():
-            character = shrunk(character, step)
-    return character
+def describe(step: Named) -> str:
+    return str(step) if step.skill else f"+1 to {step.field}"
 
 
-def _origin_faults(character: Character) -> Iterator[str]:
-    ability = ARCHETYPES[character.archetype].ability
-    if character.abilities[ability] < LOWEST_ARCHETYPE_ABILITY:
+def _notes(character: Character, opened: Iterable[str], rulebook: Rulebook) -> Iterator[str]:
+    yield from filter(None, (rulebook.affinity(character, name).doubt for name in sorted(opened)))
+    if character.language_has_moved:
+        yield f"The native language has moved to {LANGUAGE_SCIENCE}, free."
+    if character.bought:
+        yield f"Bought with mojo, and so not picks: {listed(character.bought, most=50)}."
+
+
+def _origin_faults(character: Character, rulebook: Rulebook) -> Iterator[str]:
+    ability, lowest = ARCHETYPES[character.archetype].ability, rulebook.start.lowest_ability
+    if character.abilities[ability] < lowest:
         yield (
-            f"A {character.archetype} needs {ability} {LOWEST_ARCHETYPE_ABILITY} or more, and has "
+            f"A {character.archetype} needs {ability} {lowest} or more, and has "
             f"{character.abilities[ability]}. Raise it, or take another archetype."
         )
     if character.native is None:
@@ -162,16 +162,15 @@ def _field_faults(character: Character, free: dict[str, Field], moved: bool) -> 
             yield f"{name} lists a skill twice. Strike one out."
 
 
-def _spent_on(character: Character, name: str, gift: Field | None, rulebook: Rulebook) -> Entry:
-    field = character.fields[name]
-    skills = list({fold(skill): skill for skill in field.skills}.values())
-    if gift:
-        opening, start, parts = 0, gift, [f"free at {gift.bonus:+d}"]
-    else:
-        opening, start = opening_picks(character, name, rulebook), Field(1, tuple(skills[:1]))
-        parts = [f"{opening} to open ({standing(character, name, rulebook).label})"]
-    if raised := max(0, field.bonus - start.bonus):
+def _spent_on(character: Character, name: str, gift: Field | None, rulebook: Rulebook) -> Item:
+    field, prices, affinity = character.fields[name], rulebook.pick_prices, rulebook.affinity(character, name)
+    skills = Field(0).learning(*field.skills).skills
+    start = gift or Field(1, skills[:1])
+    opening = 0 if gift else prices.of_field(affinity)
+    parts = [f"free at {gift.bonus:+d}" if gift else f"{opening} to open ({affinity.label})"]
+    if raised := max(0, field.bonus - start.bonus) * prices.bonus:
         parts.append(f"{raised} for {field.bonus:+d}")
-    if further := [skill for skill in skills if not start.holds(skill)]:
-        parts.append(f"{len(further)} for {listed(further)}")
-    return opening + raised + len(further), f"{name}: {', '.join(parts)}"
+    further = [skill for skill in skills if not start.holds(skill)]
+    if learnt := len(further) * prices.of_skill(affinity):
+        parts.append(f"{learnt} for {listed(further)}")
+    return opening + raised + learnt, f"{name}: {', '.join(parts)}"

@@ -8,6 +8,7 @@ from msgspec import Struct
 from crosstrain.core.names import same
 from crosstrain.core.notation.reader import Reader
 from crosstrain.core.notation.words import Vocabulary, Word
+from crosstrain.core.validation import LARGEST_NUMBER
 
 KEYWORDS = {";": ",", "none": "none", "sb": "SB", "sbx": "SB×"}
 
@@ -32,9 +33,11 @@ class Setting(Struct, frozen=True):
     skills: tuple[str, ...] = ()
 
 
-def parse_ratings(text: str, vocabulary: Vocabulary | None = None, worded: Collection[str] = ()) -> list[Setting]:
+def parse_ratings(
+    text: str, vocabulary: Vocabulary | None = None, worded: Collection[str] = (), most: int = LARGEST_NUMBER
+) -> list[Setting]:
     """Commas, semicolons or new lines stand between the items. Only the `worded` names can go without a number."""
-    reader = _SheetReader(text, vocabulary)
+    reader = _SheetReader(text, vocabulary, most)
     settings = [reader.setting(worded)]
     while reader.more():
         settings.append(reader.setting(worded))
@@ -42,8 +45,9 @@ def parse_ratings(text: str, vocabulary: Vocabulary | None = None, worded: Colle
 
 
 class _SheetReader(Reader):
-    def __init__(self, text: str, vocabulary: Vocabulary | None) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary | None, most: int) -> None:
         super().__init__(text, vocabulary)
+        self.most = most
         self.words = [word for word in self.words if word.text != "="]
         self.next = self.words[0]
         for word in self.words[1:]:

@@ -17,6 +17,8 @@ SHORTEST_WORD = 3
 class Reader:
     """A place in the text. `next` is the word there, and past the last one its kind is "end"."""
 
+    most = LARGEST_NUMBER
+
     def __init__(self, text: str, vocabulary: Vocabulary | None) -> None:
         if len(text) > LONGEST_TEXT:
             raise Malformed(f"A test is limited to {LONGEST_TEXT:,} characters, and this has {len(text):,}.")
@@ -90,8 +92,8 @@ class Reader:
         whole, _, decimals = word.text.replace(" ", "").removesuffix("%").partition(".")
         if decimals.strip("0"):
             raise self.fault("A number here must be whole.", word)
-        if abs(number := int(whole)) > LARGEST_NUMBER:
-            raise self.fault(f"A number is limited to {LARGEST_NUMBER:,}.", word)
+        if abs(number := int(whole)) > self.most:
+            raise self.fault(f"A number is limited to {self.most:,}.", word)
         return number
 
     def rating(self) -> tuple[int, str]:

@@ -3,11 +3,15 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from crosstrain import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.condition import Condition
 from crosstrain.core.request import Request
 from crosstrain.fields.abilities import ABILITIES, SAVES
+from crosstrain.fields.character import Native
+from crosstrain.fields.fit import NO_FIT
+from crosstrain.fields.sheet import rollables
 from tests.brute_force import chances, convolved, every_result
 from tests.fields.sheets import RULEBOOK, game, prepare, roll, sheet
 
@@ -40,7 +44,7 @@ needs = st.lists(st.sampled_from(SKILLS + FIELDS), min_size=1, max_size=2, uniqu
 def plan(text, who=BRAM, **options):
     """Each step's field and bonus, and then what a success would be."""
     prepared = prepare(text, who, **options)
-    return [*((step.field, step.field_bonus) for step in prepared.steps), prepared.kind]
+    return [*((step.lone.field, step.lone.field_bonus) for step in prepared.steps), prepared.kind]
 
 
 def target(text, *party, **options):
@@ -118,19 +122,20 @@ def test_a_field_fits_when_the_guide_names_it(named):
     assert plan(f"Wisdom ({named})") == [("War Craft", 3), "general"]
 
 
-@pytest.mark.parametrize("skill", ["Read/Write", "Games", "Desert Survival", "Court Etiquette"])
-def test_neither_a_culture_nor_a_skill_that_needs_a_subject_fits_by_the_list_alone(skill):
+@pytest.mark.parametrize("skill", ["Read/Write", "Games", "Elvish", "Desert Lore"])
+def test_neither_a_culture_nor_a_language_nor_a_lore_fits_by_the_list_alone(skill):
     assert plan(f"Wisdom ({skill})") == [(None, 0), "general"]
 
 
 def test_for_a_skill_that_no_field_lists_the_guide_is_asked_and_the_answer_can_be_remembered():
     text = "Wisdom (Fire Building)"
-    assert prepare(text, BRAM).unfitted == ("Fire Building",)
-    assert '"FIELD: Fire Building"' in str(roll(text, [1], BRAM))
-    for field, bonus in (("Survival Craft", 4), ("", 0)):
+    (question,) = prepare(text, BRAM).questions
+    assert (question.name, question.choices) == ("Fire Building", (NO_FIT, *sorted(BRAM.fields)))
+    assert '"Food Craft: Fire Building"' in str(roll(text, [1], BRAM))
+    for field, bonus in (("Survival Craft", 4), (NO_FIT, 0)):
         rulings = prepare(text, BRAM, fits={"Fire Building": field}).rulings
-        later = prepare(text, BRAM, scene={"fits": rulings})
-        assert (later.steps[0].field_bonus, later.unfitted) == (bonus, ())
+        later = prepare(text, BRAM, scene={"rulings": rulings})
+        assert (later.steps[0].lone.field_bonus, later.questions) == (bonus, ())
 
 
 def test_skills_of_one_field_make_one_roll_that_is_specific_only_if_all_are_held():
@@ -181,6 +186,8 @@ def test_a_second_contributor_or_the_rolled_ability_itself_is_refused(text):
         ("Wisdom (Armorer and Brewing)", Ambiguous),
         ("Wisdom very hard", Ambiguous),
         ("Wisdom (Brewing 3)", Malformed),
+        ("Wisdom or Willpower", Malformed),
+        ("Wisdom (Reason)", Ambiguous),
     ],
 )
 def test_a_mistake_never_passes_for_a_skill_that_nobody_has(text, error):
@@ -196,8 +203,8 @@ def test_a_mistake_never_passes_for_a_skill_that_nobody_has(text, error):
         ("Survivalcraft", "Survival Craft"),
         ("Gambling Arts", "Gambling Art"),
         ("Languages", "Language Science"),
-        ("native language", "Hillish"),
-        ("Native Culture", "Hill Culture"),
+        ("native language", "Native Language"),
+        ("native culture", "Native Culture"),
         ("Learning", "Learning"),
         ('"Perception"', '"Perception"'),
     ],
@@ -222,7 +229,7 @@ def test_a_skill_with_no_score_is_ambiguous_and_each_likely_roll_is_offered(type
     with pytest.raises(Ambiguous) as raised:
         prepare(typed, BRAM)
     offered = [game(BRAM).prepare(remedy.request) for remedy in raised.value.remedies]
-    assert [prepared.score.source for prepared in offered] == scores
+    assert [prepared.steps[0].lone.score.source for prepared in offered] == scores
 
 
 @pytest.mark.parametrize(
@@ -231,7 +238,15 @@ def test_a_skill_with_no_score_is_ambiguous_and_each_likely_roll_is_offered(type
         ("Wisdom SV", {}),
         ("Wisdom (Endurance SR)", {}),
         ("Wisdom 60 ML", {}),
-        ("Wisdom (Brewing by Bram)", {}),
+        ("Wisdom -2 ML", {}),
+        ("Wisdom +1 SV", {}),
+        ("Wisdom × 3", {}),
+        ("Wisdom (Strength × 2 minor)", {}),
+        ("Wisdom", {"proxies": {"Brewing": "Bram"}}),
+        ("Wisdom", {"basic": True}),
+        ("Wisdom", {"untrained": "waive"}),
+        ("Wisdom", {"overrule": "why not"}),
+        ("Wisdom vs Wisdom 9", {"ties": "first"}),
         ("Wisdom", {"assistants": ("Bram",)}),
         ("Wisdom vs Wisdom 9", {"tiebreak": True}),
     ],
@@ -257,15 +272,15 @@ def test_a_side_wins_a_contest_only_if_it_succeeds_and_the_other_fails(dice, win
 def test_no_roll_takes_two_field_bonuses(who, score, called):
     prepared = prepare(f"{score} ({', '.join(called)})", who)
     for step in prepared.steps:
-        one_bonus = who.fields[step.field].bonus if step.field else 0
-        assert prepared.target(step) - who.score(score) in (0, one_bonus)
+        one_bonus = who.fields[step.lone.field].bonus if step.lone.field else 0
+        assert step.target - who.score(score) in (0, one_bonus)
 
 
 @given(sheets, st.sampled_from(list(SAVES)), st.lists(needs, min_size=1, max_size=4))
 def test_a_saving_roll_gets_no_bonus_without_the_skill(who, save, called):
     for step in prepare(f"{save} ({', '.join(called)})", who).steps:
         skills = step.skills.replace(" or ", ", ").split(", ")
-        assert bool(step.field_bonus) == any(who.holding(skill) for skill in skills)
+        assert bool(step.lone.field_bonus) == any(who.holding(skill) for skill in skills)
 
 
 @given(sheets, st.sampled_from(SKILLS))
@@ -291,3 +306,118 @@ def test_the_odds_of_a_contest_equal_brute_force(first, second):
     prepared = prepare(f"Agility {first} vs Perception {second}")
     slow, odds = chances(every_result(prepared), lambda result: result.winner), prepared.odds()
     assert all(getattr(odds, winner) == slow.get(winner, 0) for winner in ("first", "second", "tie", "neither"))
+
+
+@pytest.mark.parametrize(
+    ("skill", "field"),
+    [("Desert Survival", "Survival Craft"), ("Court Etiquette", "Personality Art"), ("World History", None)],
+)
+def test_a_field_fits_any_skill_that_ends_in_its_subject_and_nobody_is_asked(skill, field):
+    prepared = prepare(f"Wisdom ({skill})", BRAM)
+    assert (prepared.steps[0].lone.field, prepared.kind, prepared.questions) == (field, "general", ())
+
+
+@pytest.mark.parametrize("named", ["Etiquette", "native language", "Native Culture: Etiquette"])
+def test_a_characters_own_etiquette_and_language_need_no_name(named):
+    assert plan(f"Charisma ({named})") == [("Hill Culture", 2), "specific"]
+
+
+def test_etiquette_alone_is_ambiguous_for_one_who_holds_several():
+    courtier = sheet({"Personality Art": (1, "Court Etiquette")})
+    with pytest.raises(Ambiguous, match="Court Etiquette and Hill Etiquette"):
+        prepare("Charisma (Etiquette)", courtier)
+    assert plan("Charisma (Personality Art: Etiquette)", courtier) == [("Personality Art", 1), "specific"]
+
+
+def test_a_native_etiquette_that_was_written_bare_still_matches():
+    bare = replace(sheet({"Hill Culture": (2, "Hillish", "Court")}), native=Native("Hill Culture", "Hillish", "Court"))
+    assert (
+        plan("Charisma (Court Etiquette)", bare)
+        == plan("Charisma (Etiquette)", bare)
+        == [("Hill Culture", 2), "specific"]
+    )
+
+
+def test_learning_the_skill_is_told_from_learning_the_saving_roll():
+    scholar = sheet({"Education Science": (2, "Learning")})
+    listed = rollables(scholar, RULEBOOK)
+    (skill,), (save,) = (
+        [each for each in listed[under] if each.name == "Learning"] for under in ("Skills", "Saving rolls")
+    )
+    assert (skill.number, save.number) == ("+2", "4")
+    assert target(save.text, scholar) == target("Reason", scholar) == 4
+    assert "Intelligence (Learning)" in prepare(save.text, scholar).notes[0]
+    with pytest.raises(Ambiguous) as raised:
+        prepare(skill.text, scholar)
+    assert [target(remedy.test, scholar) for remedy in raised.value.remedies] == [12, 6]
+
+
+def test_no_note_says_that_a_field_is_not_added_when_a_step_adds_it():
+    reader = sheet({"Hill Culture": (2, "Hillish", "Read/Write"), "Language Science": (3, "Frankish")})
+    assert prepare("Intelligence (Read/Write, Frankish)", reader).notes == ()
+    assert prepare("Intelligence (Read/Write)", reader).notes == (
+        "Language Science +3 is not added: it does not hold Read/Write.",
+    )
+
+
+def test_a_remedy_keeps_the_rest_of_the_request_and_the_opponent():
+    with pytest.raises(Ambiguous) as raised:
+        prepare("Brewing vs Perception 7", BRAM, visibility="secret", fits={"A": "B"})
+    assert raised.value.remedies[0].request == Request(
+        "Wisdom by Bram (Brewing) vs Perception 7", "Bram", visibility="secret", fits={"A": "B"}
+    )
+
+
+@pytest.mark.parametrize(
+    ("facts", "amount"),
+    [
+        ("size 1", 0),
+        ("size 2", -1),
+        ("size 3", -1),
+        ("size 4", -2),
+        ("size 7", -2),
+        ("size 8", -3),
+        ("retry 2", -4),
+        ("careful", 1),
+        ("very careful", 2),
+        ("size 4, retry 1, careful", -3),
+    ],
+)
+def test_circumstances_move_the_target(facts, amount):
+    assert target(f"Agility [{facts}]", BRAM) == 10 + amount
+
+
+def test_specialist_work_halves_the_score_of_one_without_the_skill_before_anything_is_added():
+    assert target("Strength (Bowyer) [specialist] easy", BRAM) == 17 // 2 + 3 + 2
+    assert target("Strength (Armorer) [specialist] easy", BRAM) == 17 + 3 + 2
+    assert prepare("Strength (Armorer, Baking) [specialist]", BRAM).odds().targets == (20, 9)
+
+
+@pytest.mark.parametrize(
+    ("facts", "error"),
+    [("size 0", Malformed), ("careful, very careful", Malformed), ("specialist", Malformed), ("sheer", Unknown)],
+)
+def test_a_circumstance_that_means_nothing_is_an_error(facts, error):
+    with pytest.raises(error):
+        prepare(f"Agility [{facts}]", BRAM)
+
+
+def test_trying_again_carries_the_retry_and_the_rest_of_the_request():
+    table, request = game(BRAM), Request("Agility [careful] -1 mud", "Bram", visibility="private")
+    for expected in (10, 8, 6):
+        result = table.prepare(request).grade(lambda role, sides: 20, {})
+        assert (result.steps[0].target, request.visibility) == (expected, "private")
+        (request,) = (remedy.request for remedy in result.explain().remedies)
+    assert roll("Agility", [1], BRAM).explain().remedies == ()
+
+
+def test_a_condition_on_a_skill_bears_only_on_that_skills_step():
+    scene = {"conditions": (Condition("hangover", -2, on=("Brewing",)),)}
+    assert prepare("Wisdom (Armorer, Brewing)", BRAM, scene=scene).odds().targets == (13, 9)
+
+
+def test_only_the_worst_wound_counts_and_a_condition_for_one_test_is_spent():
+    wounds = (Condition("cut", -1, wound=True), Condition("gash", -3, wound=True))
+    once = (Condition("omen", 2, once=True), Condition("elsewhere", 2, on=("Agility",), once=True))
+    prepared = prepare("Wisdom", BRAM, scene={"conditions": wounds + once})
+    assert (prepared.steps[0].target, prepared.roller.spends) == (9, (("Bram", "omen"),))

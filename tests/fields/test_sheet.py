@@ -3,7 +3,8 @@ import pytest
 from crosstrain import Malformed
 from crosstrain.fields.abilities import ABILITIES
 from crosstrain.fields.character import Field
-from crosstrain.fields.reading import corrected, from_document
+from crosstrain.fields.creation import ledger
+from crosstrain.fields.sheet import from_document
 from tests.fields.sheets import RULEBOOK, RULES, sheet
 
 BRAM = {"name": "Bram", "archetype": "Warrior", "abilities": dict.fromkeys(ABILITIES, 10)}
@@ -43,10 +44,31 @@ def test_a_sheet_that_cannot_be_read_names_its_fault(changes, fault):
         read(**changes)
 
 
-def test_a_correction_sets_an_ability_a_saving_roll_a_bonus_or_a_pool():
-    who, changes = corrected(sheet({"War Craft": (2, "Armorer")}), "str 16, Health 9, War Craft +3, mojo 5")
-    assert who == sheet({"War Craft": (3, "Armorer")}, Strength=16, saves={"Health": 9}, mojo=5)
-    assert changes[2] == "War Craft 3 (was 2)"
+@pytest.mark.parametrize(
+    ("fields", "culture"),
+    [
+        ({}, Field(2, ("Hillish", "Hill Etiquette"))),
+        ({"native culture": {"bonus": 3, "skills": ["Games"]}}, Field(3, ("Games", "Hillish", "Hill Etiquette"))),
+        ({"Languages": {"bonus": 1, "skills": ["Elvish", "Hillish"]}}, Field(2, ("Hill Etiquette",))),
+    ],
+)
+def test_the_native_culture_comes_by_itself(fields, culture):
+    who = read(native={"culture": "Hill Culture", "language": "Hillish", "etiquette": "Hill Etiquette"}, fields=fields)
+    assert (who.fields["Hill Culture"], ledger(who, RULEBOOK).faults) == (culture, ())
+
+
+def test_a_non_player_character_needs_no_archetype_and_only_some_scores():
+    guard, _ = from_document({"name": "Guard", "npc": True, "saves": {"Reason": 7}}, RULEBOOK)
+    assert RULES["fields"].sheet(guard).data["saves"] == {"Learning": 7}
+    assert RULES["fields"].check(guard).data["legal"]
+
+
+def test_a_sheet_shows_its_unspent_picks():
+    answer = RULES["fields"].sheet(sheet({"War Craft": (1, "Armorer")}))
+    assert (answer.data["picks_left"], answer.explanation.headline) == (
+        2,
+        "Mojo 0 · Experience 0 of 1,000 · 2 picks unspent",
+    )
 
 
 def test_the_list_of_skills_says_which_fields_teach_one_and_which_are_archetypal():

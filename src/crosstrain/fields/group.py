@@ -1,0 +1,36 @@
+"""Group effort: several characters make one roll."""
+
+from collections.abc import Sequence
+from math import floor
+from statistics import median
+
+LARGEST_GROUP = 64
+
+
+def doublings(number: int) -> int:
+    """1 for two or three, 2 for four to seven, and so on."""
+    return number.bit_length() - 1
+
+
+def middle_target(targets: Sequence[int]) -> int:
+    """Of two middle targets, the mean, rounded down."""
+    return floor(median(targets))
+
+
+def group_target(targets: Sequence[int]) -> int:
+    """The median of the members' own targets, plus 1 for each doubling of their number."""
+    return middle_target(targets) + doublings(len(targets))
+
+
+def is_specific(members: Sequence[bool]) -> bool:
+    """If it would be for half of them or more."""
+    return 2 * sum(members) >= len(members)
+
+
+def best_size(targets: Sequence[int]) -> int:
+    """How many to take from the head of `targets`, which are two or more, highest first.
+
+    Nobody lower down can raise the median, so only a doubling is worth making.
+    """
+    sizes = [1 << times for times in range(1, doublings(min(len(targets), LARGEST_GROUP)) + 1)]
+    return max(sizes, key=lambda size: group_target(targets[:size]))

@@ -1,0 +1,182 @@
+"""Building a character from nothing."""
+
+import pytest
+from msgspec.structs import replace
+
+from crosstrain import Ambiguous, Malformed, Refused
+from crosstrain.core.dice import Dice
+from crosstrain.fields.abilities import ABILITIES
+from crosstrain.fields.builder import Builder, Draft, PicksLeft, check, cultures
+from crosstrain.fields.character import Field
+from crosstrain.fields.rulebook import Culture
+from tests.fields.sheets import RULEBOOK, house, prepare, sheet
+
+SCORES = dict.fromkeys(ABILITIES, 10) | {"Intelligence": 15}
+BRAM = Draft("Bram", "Warrior", age=40, scores=SCORES, culture="Hill", language="Hillish", etiquette="Court")
+LINGUIST = "Language Science: Elvish"
+
+
+def built(*picks, rulebook=RULEBOOK, **changes):
+    builder = Builder(replace(BRAM, **changes), rulebook)
+    for pick in picks:
+        builder = builder.picked(pick)
+    return builder
+
+
+def changed(builder, **changes):
+    return Builder(replace(builder.draft, **changes), RULEBOOK)
+
+
+def test_abilities_are_4d6_without_the_lowest_die_six_times():
+    faces = [1, 6, 5, 4] + [3, 3, 3, 3] * 4 + [2, 1, 1, 1]
+    assert Draft().with_rolled(Dice(faces)).rolled == (15, 9, 9, 9, 9, 4)
+
+
+def test_a_poor_set_takes_the_best_of_six_more_or_an_18_for_its_lowest():
+    poor = Draft(rolled=(8, 8, 7, 6, 5, 3))
+    assert poor.with_six_more(Dice([4] * 4 + [1] * 20)).rolled == (12, 8, 8, 7, 6, 5)
+    assert poor.with_eighteen().rolled == (18, 8, 8, 7, 6, 5)
+    assert Draft(scores=dict.fromkeys(ABILITIES, 8)).is_poor
+    with pytest.raises(Refused):
+        Draft(rolled=(9, 8, 7, 6, 5, 3)).with_eighteen()
+
+
+def test_each_rolled_score_is_placed_once():
+    draft = Draft(rolled=(15, 12, 12, 9, 8, 4), scores={"Strength": 12, "Wisdom": 15})
+    assert draft.unplaced == [12, 9, 8, 4]
+    with pytest.raises(Malformed, match="once"):
+        check(replace(draft, scores=draft.scores | {"Agility": 15}))
+
+
+@pytest.mark.parametrize(
+    ("species", "expected"),
+    [
+        ("Human", [10, 10, 10, 10, 10, 10]),
+        ("Half-Elf", [10, 10, 10, 10, 10, 10]),
+        ("Dwarf", [9, 10, 10, 11, 10, 10]),
+        ("Elf", [10, 10, 10, 9, 11, 10]),
+        ("Gnome", [10, 11, 9, 10, 10, 10]),
+        ("Goblin", [10, 10, 10, 11, 10, 9]),
+        ("Halfling", [10, 10, 10, 10, 11, 9]),
+        ("Half-Orc", [9, 10, 10, 11, 10, 11]),
+        ("Pixie", [10, 10, 10, 9, 12, 7]),
+    ],
+)
+def test_species_adjust_the_abilities(species, expected):
+    assert list(Draft(species=species, scores=dict.fromkeys(ABILITIES, 10)).abilities.values()) == expected
+
+
+def test_no_ability_falls_below_1_and_none_is_adjusted_twice():
+    pixie = Draft(species="Pixie", scores={"Strength": 3})
+    assert [draft.abilities["Strength"] for draft in (pixie, replace(pixie, adjusted=True))] == [1, 3]
+
+
+def test_only_a_humans_age_is_rolled():
+    assert Draft().with_rolled_age(Dice([4])).age == 19
+    with pytest.raises(Refused):
+        Draft(species="Elf").with_rolled_age(Dice([4]))
+
+
+def test_a_blank_ability_is_asked_for_and_never_taken_as_10():
+    with pytest.raises(Ambiguous, match="needs Strength and an age"):
+        built(scores={name: 10 for name in ABILITIES if name != "Strength"}, age=None)
+
+
+@pytest.mark.parametrize(("species", "experience"), [("Human", 0), ("Half-Orc", 200)])
+def test_an_archetypes_ability_of_16_after_adjustment_starts_with_200_experience(species, experience):
+    character = built(species=species, scores=SCORES | {"Strength": 15}).character
+    assert (character.experience, character.mojo) == (experience, 0)
+
+
+def test_house_rules_give_starting_mojo_plus_the_archetypes_ability_as_major():
+    rulebook = house("start.mojo = 12")["fields"].rulebook
+    assert built(rulebook=rulebook, scores=SCORES | {"Strength": 17}).character.mojo == 15
+
+
+def test_the_native_culture_is_free_and_its_etiquette_is_stored_so_that_it_matches():
+    builder = built()
+    assert (builder.character.fields, builder.ledger.spent) == (
+        {"Hill Culture": Field(2, ("Hillish", "Court Etiquette"))},
+        0,
+    )
+    assert prepare("Charisma (Court Etiquette)", builder.character).kind == "specific"
+
+
+def test_a_field_opens_with_a_skill_as_it_was_typed_and_then_takes_a_bonus():
+    assert built("Gaming Science: Bridge", "Gaming Science").character.fields["Gaming Science"] == Field(2, ("Bridge",))
+    with pytest.raises(Refused, match="opens with a skill"):
+        built("War Craft")
+
+
+@pytest.mark.parametrize("species", ["Human", "Dwarf"])
+def test_everything_on_offer_costs_what_it_says(species):
+    builder = built("Natural Science: Botany", species=species)
+    for ware in (ware for ware in builder.wares() if ware.field != "Culture"):
+        after = builder.picked(f"{ware.field}: Something" if ware.needs_skill else ware.field)
+        assert after.ledger.spent - builder.ledger.spent == ware.cost, ware
+
+
+def test_a_pick_past_the_last_is_refused_with_its_cost():
+    with pytest.raises(Refused, match="costs 1 pick, with 0 picks left"):
+        built("War Craft: Armorer", *["War Craft"] * 6, "War Craft: Bowyer")
+
+
+def test_picks_follow_a_corrected_culture():
+    builder = changed(built("Higland Culture: Games", "Higland Culture", culture="Higland"), culture="Highland")
+    assert builder.character.fields == {"Highland Culture": Field(3, ("Hillish", "Court Etiquette", "Games"))}
+    assert builder.is_picked("Highland Culture", "Games") and not builder.is_picked("Highland Culture", "Hillish")
+
+
+def test_picks_that_a_change_of_species_leaves_with_no_field_are_given_back():
+    human = changed(built("Survival Craft", "Survival Craft", species="Dwarf"), species="Human")
+    assert (human.draft.picks, human.picked("Survival Craft: Tracking").ledger.spent) == ((), 1)
+    assert "given back" in human.notes[0]
+
+
+def test_picks_are_priced_again_for_a_new_species():
+    monk = built("Survival Craft: Tracking", "Survival Craft: Spelunking", archetype="Monk")
+    assert (monk.ledger.spent, changed(monk, species="Dwarf").ledger.spent) == (3, 1)
+
+
+def test_a_field_keeps_its_bonus_until_its_last_skill_goes():
+    builder = built("War Craft: Armorer", "War Craft", "War Craft: Bowyer").unpicked("War Craft: Armorer")
+    assert builder.character.fields["War Craft"] == Field(2, ("Bowyer",))
+    assert builder.unpicked("War Craft: Armorer").draft == builder.draft
+    assert builder.unpicked("War Craft").character.fields["War Craft"].bonus == 1
+    assert builder.unpicked("War Craft: Bowyer").draft == BRAM
+
+
+def test_the_native_language_moves_free_while_language_science_is_open():
+    assert not built().can_move_language
+    moved = changed(built(LINGUIST), moves_language=True)
+    assert (moved.character.holding("Hillish"), moved.ledger.spent, moved.ledger.faults) == (
+        ["Language Science"],
+        1,
+        (),
+    )
+    assert moved.unpicked(LINGUIST).draft == BRAM
+    with pytest.raises(Refused, match="already has"):
+        moved.picked("Hill Culture: Hillish")
+
+
+def test_only_a_dear_field_is_worth_borrowing():
+    borrowable = built(borrowed="Engineering Science").borrowable()
+    assert "Engineering Science" in borrowable
+    assert "War Craft" not in borrowable
+
+
+def test_a_character_is_finished_with_picks_unspent_only_if_that_is_meant():
+    with pytest.raises(PicksLeft, match="7 picks unspent"):
+        built().finished()
+    assert built().finished(keep_picks=True).name == "Bram"
+    with pytest.raises(Refused, match="needs Strength 9"):
+        built(scores=SCORES | {"Strength": 8}).finished(keep_picks=True)
+
+
+def test_the_builder_offers_the_house_rules_cultures_and_those_of_the_players_characters():
+    rulebook = house('cultures.Fen = { languages = ["Fennish"], etiquettes = ["Temple"] }')["fields"].rulebook
+    assert cultures(rulebook, [sheet()]) == {
+        "Fen Culture": Culture(("Fennish",), ("Temple Etiquette",)),
+        "Hill Culture": Culture(("Hillish",), ("Hill Etiquette",)),
+    }
+    assert cultures(RULEBOOK, [sheet(npc=True)]) == {}
