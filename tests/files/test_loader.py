@@ -19,7 +19,17 @@ def write(folder, files):
 
 def test_the_examples_load_as_one_party_with_each_sheet_once():
     assert sorted(crosstrain.load(EXAMPLES)) == sorted(
-        ["Ketil Ørn", "Maëlis Crow", "Osk Brännare", "Rúna Ashgrove", "Mara Tull", "Søren Vik", "Éowa Brand"]
+        [
+            "Ketil Ørn",
+            "Maëlis Crow",
+            "Osk Brännare",
+            "Rúna Ashgrove",
+            "Mara Tull",
+            "Søren Vik",
+            "Éowa Brand",
+            "Isaude Fen",
+            "Corm Tarrow",
+        ]
     )
 
 
