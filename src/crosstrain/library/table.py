@@ -140,6 +140,14 @@ class Table(Campaign):
     def check(self, who: str | None = None) -> Answer:
         return self.game.ruleset().check(self.character(who))
 
+    def cost(self, purchase: str = "", *, who: str | None = None, pick: bool = False) -> Answer:
+        """The price of a d20 purchase, or the whole menu."""
+        from crosstrain.fields.advancement import cost
+
+        return cost(
+            self.character(who), checked("purchase", purchase, str), self.game.rulesets["fields"].rulebook, pick
+        )
+
     def list(self, what: str, containing: str = "", who: str | None = None) -> Answer:
         permit(self, ["gm", "player"])
         own = self._catalogue(what)

@@ -54,8 +54,11 @@ def bid(sources: Sources, mojo: int, entry: int | None, **given: Any) -> Answer:
 @options.everyone
 @click.option("--mojo", type=options.Amount(), help="Mojo (d20). A negative amount takes back.")
 @click.option("--experience", type=options.Amount(), help="Experience points (d20).")
-@click.option("--level", is_flag=True, help="The next level, with its mojo (d20).")
+@click.option("--level", is_flag=True, help="The next level, with its mojo, for those who are due (d20).")
 @click.option("--archetype", metavar="NAME", help="Which archetype the level is in.")
+@click.option("--overrule", metavar="REASON", help="Grant the level although it is not due.")
+@click.option("--split", is_flag=True, help="Share the mojo or experience out, rounded down.")
+@click.option("--reason", metavar="TEXT", help="What it is for (d20).")
 @click.option("--fate", type=options.Amount(), help="Fate Points (d100).")
 @click.option(
     "--skill", metavar="SKILL", shell_complete=completion.skills, help="The skill that the Fate Points are tied to."
@@ -93,9 +96,10 @@ def develop(sources: Sources, dice: str, seed: int | None) -> Answer:
 
 @cli.command('buy "War Craft: Bowyer" --as Dagna', "as campaign")
 @click.argument("words", metavar="PURCHASE", nargs=-1, required=True)
-def buy(sources: Sources, words: tuple[str, ...]) -> Answer:
+@click.option("--pick", is_flag=True, help="Pay with picks that were left when the character was made.")
+def buy(sources: Sources, words: tuple[str, ...], pick: bool) -> Answer:
     """Spend mojo on a field or a skill (d20)."""
-    return sources.need_table().buy(" ".join(words), who=sources.who).answer()
+    return sources.need_table().buy(" ".join(words), who=sources.who, pick=pick).answer()
 
 
 @cli.command("move-language --as Hesper", "as campaign", name="move-language")

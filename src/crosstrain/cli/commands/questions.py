@@ -50,16 +50,12 @@ def who(sources: Sources, words: tuple[str, ...], npcs: bool, **given: Any) -> A
 
 @cli.command('cost "War Craft: Bowyer" --as Dagna --party demo --rules fields', cli.ANY_SOURCE)
 @click.argument("words", metavar="[PURCHASE]", nargs=-1)
-def cost(sources: Sources, words: tuple[str, ...]) -> Answer:
+@click.option("--pick", is_flag=True, help="The price in picks.")
+def cost(sources: Sources, words: tuple[str, ...], pick: bool) -> Answer:
     """Price a purchase in mojo, or show the whole menu (d20)."""
-    from crosstrain.core.character import playing
-    from crosstrain.fields import Character, advancement
+    from crosstrain.fields.advancement import cost
 
-    character, rulebook = playing(Character, sources.character()), sources.game.rulesets["fields"].rulebook
-    if not words:
-        return advancement.menu(character, rulebook)
-    step = advancement.find_purchase(" ".join(words), character, rulebook)
-    return advancement.price(character, step, rulebook).answer(character)
+    return cost(sources.character(), " ".join(words), sources.game.rulesets["fields"].rulebook, pick)
 
 
 @cli.command("list skills weather --rules fields", cli.ANY_SOURCE, name="list")
