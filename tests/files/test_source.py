@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from tests.files.reading import characters, example, mls, refusal, remarks
+from tests.files.reading import characters, example, loaded, mls, refusal
 
 FILES = ["party.csv", "party-across.csv", "Ketil.toml", "Maelis.toml", "Runa.md", "Osk.json"]
 SAVINGS = {
@@ -37,7 +37,9 @@ def test_control_characters_never_stay_in_a_name():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_only_a_file_that_is_not_unicode_is_remarked_on(encoding):
-    told = remarks("a.csv", "Name,Law\nSøren,40\n".encode(encoding))
+    loader = loaded("a.csv", "Name,Law\nSøren,40\n".encode(encoding))
+    told = " ".join(loader.warnings)
+    assert loader.warnings == loader.remarks_on()
     assert ("Windows-1252" in told and "UTF-8" in told) == (encoding == "cp1252")
 
 

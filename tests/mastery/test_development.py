@@ -81,7 +81,7 @@ def test_a_mastery_boost_shrinks_as_the_ml_grows(lowest, highest, boost):
 
 
 def test_boosts_count_in_turn_and_the_first_opens_a_missing_skill_at_its_skill_base():
-    assert boosted(lawyer(38), "Law", "Law", "Heraldry", "Heraldry").character.mls == {"Law": 56, "Heraldry": 20}
+    assert boosted(lawyer(38), "Law", "Law, Heraldry", "Heraldry").character.mls == {"Law": 56, "Heraldry": 20}
     assert boosted(lawyer(38), "Initiative").character.mls["Initiative"] == 40
 
 

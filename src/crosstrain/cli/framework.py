@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from functools import partial, wraps
 from typing import Any
@@ -92,7 +92,7 @@ def command(
 
 
 def show(answer: Answer, sources: Sources) -> None:
-    _warn(sources)
+    _warn(sources, answer.explanation.notes)
     if sources.json:
         terminal.write_json(answer.data)
     else:
@@ -129,8 +129,8 @@ def fail_to_write(error: terminal.Unwritable) -> int:
     return fail(Malformed(f"The command is done, but its answer could not be written: {error}."), Sources())
 
 
-def _warn(sources: Sources) -> None:
-    for warning in sources.warnings():
+def _warn(sources: Sources, said_anyway: Sequence[str] = ()) -> None:
+    for warning in (each for each in sources.warnings() if each not in said_anyway):
         terminal.write(*_drawing(sources).complaint("Note", warning), stderr=True)
 
 

@@ -56,7 +56,7 @@ class Loader:
     def __init__(self, rulesets: Mapping[str, RuleSet], progress: Progress = iter) -> None:
         self.found: list[Found] = []
         self.remarks: dict[str, list[str]] = {}  # By file, on how it was read.
-        self.warnings: list[str] = []  # Files that may well be characters, and were not read.
+        self.warnings: list[str] = []  # What any answer should say: a file that was not read, or may be misread.
         self.rulesets = rulesets
         self._progress = progress
         self._skipped: list[Skipped] = []
@@ -113,7 +113,7 @@ class Loader:
     def remarks_on(self, character: Character | None = None) -> list[str]:
         """On one character's file, or on them all."""
         files = [found.file for found in self.found if character in (None, found.character)]
-        return [f"{PurePath(file).name}: {remark}" for file in dict.fromkeys(files) for remark in self.remarks[file]]
+        return [_on(file, remark) for file in dict.fromkeys(files) for remark in self.remarks[file]]
 
     def party(self) -> Party[Character]:
         return Party.of(character for group in self.namesakes() for character in _told_apart(group))
@@ -125,8 +125,11 @@ class Loader:
 
     def _skip(self, file: str, reason: str) -> None:
         self._skipped.append(Skipped(file, reason))
-        if _suffix(file) in SAVE_AGAIN and len(self.warnings) < MOST_SKIPPED:
-            self.warnings.append(f"{file}: {reason}")
+        if _suffix(file) in SAVE_AGAIN:
+            self._warn([f"{file}: {reason}"])
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        self.warnings = [*self.warnings, *warnings][:MOST_SKIPPED]
 
     def _add_folder(self, folder: Path) -> None:
         faults = Faults()
@@ -165,6 +168,7 @@ class Loader:
         if suffix in WORKBOOKS:
             return self._read_workbook(source, asked)
         reading = self._read_text(source, asked)
+        self._warn(_on(source.name, remark) for remark in source.text_remarks)
         return Reading(reading.characters, [*source.text_remarks, *reading.remarks])
 
     def _read_text(self, source: Source, asked: bool) -> Reading:
@@ -251,6 +255,10 @@ class Loader:
 def _source(path: Path) -> Source:
     with located(path):
         return Source.read(path)
+
+
+def _on(file: str, remark: str) -> str:
+    return f"{PurePath(file).name}: {remark}"
 
 
 def _suffix(name: str) -> str:

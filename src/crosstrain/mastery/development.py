@@ -10,7 +10,7 @@ from crosstrain.core.answer import as_json
 from crosstrain.core.dice import Faces, read_face
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
-from crosstrain.core.names import only, pick, suggestion
+from crosstrain.core.names import only, pick, proper, suggestion
 from crosstrain.core.notation import plain
 from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.validation import LARGEST_NUMBER
@@ -128,7 +128,7 @@ class Face(Struct, frozen=True, forbid_unknown_fields=True):
     """A real d100, rolled for one flagged skill. `who` is needed only if several have flagged it."""
 
     skill: str
-    face: str
+    face: int | str
     who: str | None = None
 
 
@@ -145,6 +145,8 @@ class Develop(SheetMove, frozen=True):
 
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
         throw = at.dice.throw(fixed=self._by_role(at))
+        if self.faces:
+            at.dice.sources.add("real")
         rolled = [developed(each, throw, at.rulebook) for each in at.characters if each.flagged]
         data = {"results": [as_json(result) for _, results in rolled for result in results]}
         if not rolled:
@@ -163,7 +165,7 @@ class Develop(SheetMove, frozen=True):
                 raise Ambiguous(f"{listed([first, *others])} have each flagged {skill}.", hint=NAME_SOMEONE)
             if _role(first, skill) in faces:
                 raise Malformed(f"{first}'s {skill} is given two dice, and gets one roll.")
-            faces[_role(first, skill)] = read_face("".join(plain(given.face).split()), 100)
+            faces[_role(first, skill)] = read_face("".join(plain(str(given.face)).split()), 100)
         return faces
 
 
@@ -182,20 +184,25 @@ class Award(SheetMove, frozen=True):
 
     fate: int = 0
     skill: str | None = None
-    boost: tuple[str, ...] = ()
+    boost: str | tuple[str, ...] = ()
+
+    @property
+    def _boosts(self) -> list[str]:
+        """Commas part skills here, as they do wherever skills are typed."""
+        return (self.boost if isinstance(self.boost, str) else ",".join(self.boost)).split(",") if self.boost else []
 
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
         if not self.fate and not self.boost:
             raise Malformed("Say what to award: Fate Points, or a Mastery Boost in a skill.")
         if self.skill and not self.fate:
             raise Malformed(f"Say how many Fate Points to tie to {self.skill}.")
-        if len(self.boost) > MOST_BOOSTS:
+        if len(self._boosts) > MOST_BOOSTS:
             raise Malformed(f"One award is limited to {MOST_BOOSTS} Mastery Boosts.")
         return Outcome([self._awarded(character, at.rulebook) for character in at.characters])
 
     def _awarded(self, character: Character, rulebook: Rulebook) -> Edit:
         gifts = []
-        for typed in self.boost:
+        for typed in self._boosts:
             character, gift = _give_boost(character, typed, rulebook)
             gifts.append(gift)
         if self.fate:
@@ -211,7 +218,7 @@ Gift = tuple[str, str]  # What was given, and how the sheet then stands.
 
 
 def _give_boost(character: Character, typed: str, rulebook: Rulebook) -> tuple[Character, Gift]:
-    skill = name_to_write(typed, character, rulebook)
+    skill = name_to_write(proper(typed, "skill"), character, rulebook)
     if skill in ATTRIBUTES or is_particular(skill):
         raise Refused(f"{skill} is no skill, and only skills take a Mastery Boost.")
     if skill not in character.mls and base_of(skill) not in rulebook.skills:

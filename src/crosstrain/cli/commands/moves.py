@@ -10,6 +10,7 @@ from crosstrain.cli.drawing import wrapped
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer
 from crosstrain.core.dice import Dice
+from crosstrain.core.errors import Malformed
 from crosstrain.mastery.fatigue import RESTS
 
 
@@ -63,8 +64,15 @@ def bid(sources: Sources, mojo: int, entry: int | None, **given: Any) -> Answer:
 @click.option(
     "--skill", metavar="SKILL", shell_complete=completion.skills, help="The skill that the Fate Points are tied to."
 )
+@click.option(
+    "--boost",
+    multiple=True,
+    metavar="SKILL",
+    shell_complete=completion.skills,
+    help="A Mastery Boost (d100). Repeatable.",
+)
 def award(sources: Sources, everyone: bool, npcs: bool, **given: Any) -> Answer:
-    """Give mojo, experience, a level or Fate Points."""
+    """Give mojo, experience, a level, Fate Points or Mastery Boosts."""
     to_all = options.everyone_of({"everyone": everyone, "npcs": npcs})
     return sources.need_table().award(who=sources.several, everyone=to_all, **_given(given)).answer()
 
@@ -86,12 +94,16 @@ def flag(sources: Sources, words: tuple[str, ...]) -> Answer:
 
 @cli.command("develop --as Tamsin", "several campaign")
 @options.dice
-def develop(sources: Sources, dice: str, seed: int | None) -> Answer:
+@click.option("--face", multiple=True, metavar="SKILL=N", help="The real d100 for one skill. Repeatable.")
+def develop(sources: Sources, dice: str, seed: int | None, face: tuple[str, ...]) -> Answer:
     """Roll for every flagged skill to rise (d100).
 
     Real dice go to the characters in alphabetical order, and to each one's skills likewise.
     """
-    return sources.need_table().develop(who=sources.several, dice=dice, seed=seed).answer()
+    faces = [{"skill": skill, "face": number} for skill, _, number in (each.rpartition("=") for each in face)]
+    if not all(each["skill"].strip() for each in faces):
+        raise Malformed("--face takes a skill and its d100, as in Climbing=63.")
+    return sources.need_table().develop(who=sources.several, dice=dice, seed=seed, faces=faces).answer()
 
 
 @cli.command('buy "War Craft: Bowyer" --as Dagna', "as campaign")

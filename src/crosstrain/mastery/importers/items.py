@@ -131,9 +131,8 @@ def with_items(blank: Character, items: list[Item], rulebook: Rulebook) -> tuple
         except CrosstrainError as error:
             remarks.append(f"The {item} is left out. {error}")
         remarks += effects_left_out(item.effects)
-    if strange := sorted(
-        kind for kind in {item.kind for item in items} - {*READ_KINDS} if not kind.endswith(IDLE_KINDS)
-    ):
+    unread = sorted({item.kind for item in items}.difference(READ_KINDS))
+    if strange := [kind for kind in unread if not kind.endswith(IDLE_KINDS)]:
         remarks.append(f"Items of these types are left out: {listed(strange)}.")
     if not character.scores and not character.mls:
         remarks.append("It has no attributes or skills.")
@@ -259,12 +258,8 @@ class _Skills:
 
     def _write_spell(self, item: Item) -> None:
         name, code = filed_name(item.name or item.code, self.rulebook), item.text("assocSkillCode")
-        is_mystical = self.rulebook.skill(name).group == "mystical"
-        if (
-            same(name, self.character.mls)
-            or is_particular(name)
-            or (fold(name) in self.rulebook.names and not is_mystical)
-        ):
+        is_mundane = fold(name) in self.rulebook.names and self.rulebook.skill(name).group != "mystical"
+        if is_mundane or is_particular(name) or same(name, self.character.mls):
             name = f"{name[: LONGEST_NAME - 6]} spell"  # It must not pass for the skill of that name.
         if same(name, self.character.mls) or not self._follow(name, code):
             self.remarks.append(f'The {item} is left out: it is listed twice, or there is no skill "{code}".')
