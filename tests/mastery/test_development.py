@@ -87,7 +87,7 @@ def test_boosts_count_in_turn_and_the_first_opens_a_missing_skill_at_its_skill_b
 
 def test_a_boost_past_the_cap_says_so_and_players_are_told_no_figure():
     edit = boosted(lawyer(69), "Law")
-    assert "now 75" in edit.words and "= 70" in edit.words
+    assert "69 to 75" in edit.words and "= 70" in edit.words
     assert edit.told == "Mara gets a Mastery Boost in Law"
 
 

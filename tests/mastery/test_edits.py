@@ -55,6 +55,7 @@ def test_each_form_changes_just_what_it_names(text, attribute, value):
         ("Fate", Malformed),
         ("Fate lots", Malformed),
         ("NPC 5", Malformed),
+        ("NPC Melee 50", Malformed),
         ("Move 40 ML", Malformed),
         ("Will SB×2", Malformed),
         ("Language 40 (Sylvan)", Malformed),
@@ -98,7 +99,7 @@ def test_a_spell_changes_only_with_its_skill_and_outlives_it():
 def test_a_change_for_everyone_passes_over_those_without_the_skill():
     outcome = play(Set("Law +3"), MARA, sheet("Odo"), named=False)
     assert [edit.character.mls for edit in outcome.edits] == [{"Law": 60}]
-    assert noted(outcome, "Odo has no Law")
+    assert noted(outcome, "no Law: Odo")
     with pytest.raises(Unknown):
         play(Set("Law +3"), sheet("Odo"), named=False)
 
@@ -107,7 +108,7 @@ def test_players_are_told_no_figure_but_those_that_were_typed():
     text = "Law +3, weariness -20, Fate +1, Will none, Awareness 61, Stealth none"
     edit = play(Set(text), sheet(**SCORES, Law=57, Stealth=44, fatigue={"weariness": 15})).edits[0]
     assert re.findall(r"\d+", edit.told) == re.findall(r"\d+", text)
-    assert "Law +3, now 60 (was 57)" in edit.words
+    assert "Law +3 (57 to 60)" in edit.words
     assert play(Set("Seamanship SB×4"), MARA).edits[0].told == "Mara: Seamanship SB × 4"
 
 

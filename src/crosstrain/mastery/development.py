@@ -209,12 +209,12 @@ class Award(SheetMove, frozen=True):
             source = tied_skill(self.skill, character, rulebook) if self.skill else GENERAL_FATE
             character, gift = _give_fate(character, source, self.fate)
             gifts.append(gift)
-        words = "; ".join(f"{what}, {result}" for what, result in gifts)
-        told = "; ".join(what for what, _ in gifts)
+        words = listed((what + result for what, result in gifts), most=MOST_BOOSTS + 1)
+        told = listed((what for what, _ in gifts), most=MOST_BOOSTS + 1)
         return Edit(character, f"{character.name} gets {words}", f"{character.name} gets {told}")
 
 
-Gift = tuple[str, str]  # What was given, and how the sheet then stands.
+Gift = tuple[str, str]  # What was given, and the words that follow it for the GM.
 
 
 def _give_boost(character: Character, typed: str, rulebook: Rulebook) -> tuple[Character, Gift]:
@@ -227,14 +227,14 @@ def _give_boost(character: Character, typed: str, rulebook: Rulebook) -> tuple[C
     before, ml = trained_rating(character, skill, rulebook).ml, boosted(character, skill, rulebook)
     if ml > LARGEST_NUMBER:
         raise Malformed(f"An ML is limited to {LARGEST_NUMBER:,}, and {skill} would pass that.")
-    result = f"now {ml} (was {before})" if before else f"which opens at {ml}"
+    result = f"{before} to {ml}" if before else f"opens at {ml}"
     if ml > (cap(character, skill, rulebook) or ml):
         result += f", past the cap on training of {_cap(character, skill, rulebook)}"
-    return character.with_ml(skill, ml), (f"a Mastery Boost in {skill}", result)
+    return character.with_ml(skill, ml), (f"a Mastery Boost in {skill}", f" ({result})")
 
 
 def _give_fate(character: Character, source: str, amount: int) -> tuple[Character, Gift]:
     after = with_fate(character, source, amount)
     if (points := after.fate.get(source, 0)) != UNLIMITED and points > LARGEST_NUMBER:
         raise Malformed(f"Fate Points are limited to {LARGEST_NUMBER:,}, and this would pass that.")
-    return after, (f"{amount:+d} Fate ({source})", f"now {points}")
+    return after, (f"{amount:+d} Fate ({source})", f", now {points}")

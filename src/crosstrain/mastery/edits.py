@@ -1,6 +1,6 @@
 """Writing on a d100 sheet by hand: `Fletching 62, weariness +10, Basketry none, Seamanship SB×4`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from msgspec import Struct
@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
-from crosstrain.core.names import fold, proper, same, suggestion
+from crosstrain.core.names import beginning, fold, proper, same, slips
 from crosstrain.core.notation import Setting, Vocabulary, parse_ratings
 from crosstrain.core.validation import LARGEST_NUMBER
+from crosstrain.core.wording import listed
 from crosstrain.mastery.character import FATIGUE_KINDS, Character, Particular, Points, particular
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, typed_ml
 from crosstrain.mastery.rulebook import Rulebook
@@ -39,6 +40,11 @@ class Written(Struct, frozen=True):
 class Absent(Unknown):
     """The sheet has not got what was to be changed or taken off."""
 
+    def __init__(self, character: Character, name: str) -> None:
+        near = listed(beginning(name, character.mls) or slips(name, character.mls), "or")
+        super().__init__(f"{character.name} has no {name}." + (f" Did you mean {near}?" if near else ""))
+        self.who, self.name = character.name, name
+
 
 class Set(SheetMove, frozen=True):
     """A player may copy in their own ratings, in sight of the whole table."""
@@ -62,7 +68,7 @@ class Set(SheetMove, frozen=True):
                 new += [name for name in writings[-1].character.mls if name not in before.mls]
         if not edits:
             raise absent[0]
-        return Outcome(edits, notes=[*new_skills(dict.fromkeys(new), at.rulebook), *map(str, absent)])
+        return Outcome(edits, notes=[*new_skills(dict.fromkeys(new), at.rulebook), *_passed_over(absent)])
 
 
 def from_paper(name: str, text: str, npc: bool, rulebook: Rulebook) -> tuple[Character, list[str]]:
@@ -120,16 +126,18 @@ def _write(character: Character, setting: Setting, rulebook: Rulebook, by_gm: bo
             raise Refused(f"Only the GM can change {found.name}.")
         return _particular(character, found, setting)
     name = name_to_write(setting.name, character, rulebook)
+    if name.lower().startswith("npc ") and name not in character.mls:
+        raise Malformed(f'Put a comma after NPC, or else "{name}" would be a skill.')
     return _attribute(character, name, setting) if name in ATTRIBUTES else _skill(character, name, setting, rulebook)
 
 
 def _particular(character: Character, found: Particular, setting: Setting) -> Written:
-    name, before = str(found), found.of(character)
+    name, before, usual = str(found), found.of(character), found.of(Character(name=character.name))
     if setting.unit or setting.form == "opening" or (name == "NPC" and setting.form == "change"):
         raise Malformed(f"{name} is no rating, and cannot be written in that way.")
     value: Points
     if setting.form == "none":
-        value = found.of(Character(name=character.name))
+        value = usual
     elif setting.form != "change":
         value = found.read(setting.words or str(setting.number if setting.form == "value" else _implied(name)))
     elif isinstance(before, str):
@@ -142,7 +150,7 @@ def _particular(character: Character, found: Particular, setting: Setting) -> Wr
     if name == "NPC":
         words = "a non-player character" if value else "a player character"
         return Written(after, name, words, words)
-    return _reported(after, name, setting, before, value)
+    return _reported(after, name, setting, None if before == usual and setting.form != "change" else before, value)
 
 
 def _implied(name: str) -> str:
@@ -157,7 +165,7 @@ def _attribute(character: Character, name: str, setting: Setting) -> Written:
     if setting.form == "opening":
         raise Malformed(f"{name} is an attribute, so it has a score and no Skill Base.")
     if setting.form != "value" and before is None:
-        raise Absent(f"{character.name}'s sheet has no {name}.")
+        raise Absent(character, name)
     if setting.form == "none":
         scores = {each: score for each, score in character.scores.items() if each != name}
         return _reported(replace(character, scores=scores), name, setting, before, "none")
@@ -173,13 +181,13 @@ def _skill(character: Character, name: str, setting: Setting, rulebook: Rulebook
     before = character.mls.get(name)
     if setting.form == "none":
         if before is None:
-            raise _absent(character, name)
+            raise Absent(character, name)
         return _reported(character.without(name), name, setting, before, "none")
     if setting.form == "opening":
         ml = _opening(character, name, setting.number, rulebook)
     elif setting.form == "change":
         if not (before := trained_rating(character, name, rulebook).ml):
-            raise _absent(character, name)
+            raise Absent(character, name)
         ml = _changed(character, name, before, typed_ml(name, setting.number, setting.unit))
     else:
         ml = typed_ml(name, setting.number, setting.unit)
@@ -194,9 +202,9 @@ def _opening(character: Character, name: str, multiple: int, rulebook: Rulebook)
     return _changed(character, name, 0, needed_base(character, name, rulebook) * multiple)
 
 
-def _absent(character: Character, name: str) -> Absent:
-    near = suggestion(name, character.mls)
-    return Absent(f"{character.name} has no {name}. {near if near.startswith('Did') else ''}".rstrip())
+def _passed_over(absent: Sequence[Absent]) -> Iterator[str]:
+    for name in dict.fromkeys(each.name for each in absent):
+        yield f"Passed over, for having no {name}: {listed(each.who for each in absent if each.name == name)}."
 
 
 def _changed(character: Character, name: str, before: int, change: int) -> int:
@@ -208,11 +216,11 @@ def _changed(character: Character, name: str, before: int, change: int) -> int:
 
 
 def _reported(after: Character, name: str, setting: Setting, before: object, value: object) -> Written:
-    was = "" if before is None else f" (was {before})"
     if setting.form == "change":
         typed = f"{name} {setting.number:+d} {setting.unit}".rstrip()
     elif setting.form == "opening":
         typed = f"{name} SB × {setting.number}"
     else:
-        return Written(after, name, f"{name} {value}", f"{name} {value}{was}")
-    return Written(after, name, typed, f"{typed}, now {value}{was}")
+        typed = f"{name} {value}"
+        return Written(after, name, typed, typed if before is None else f"{typed} (was {before})")
+    return Written(after, name, typed, f"{typed} ({f'{before} to' if before is not None else 'opens at'} {value})")
