@@ -50,10 +50,14 @@ def as_json(value: object) -> Any:
         case Struct():
             return {key: as_json(item) for key, item in asdict(value).items() if key not in UNPRINTED}
         case Mapping():
-            return {str(key): as_json(item) for key, item in value.items()}
+            return {_key(key): as_json(item) for key, item in value.items()}
         case list() | tuple():
             return [as_json(item) for item in value]
         case Fraction():
             # str() refuses an int of over 4,300 digits, which a thousand tests can reach.
             return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}".removesuffix("/1")
     return value
+
+
+def _key(key: object) -> str:
+    return str(key).lower() if isinstance(key, bool) else str(key)

@@ -73,10 +73,14 @@ def _worded(text: str, kind: Any) -> str:
     return same(text, _choices(kind)) or tidy(text)
 
 
+def _is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Struct)
+
+
 def _read(value: Any, kind: Any, path: str, faults: Faults) -> Any:
     if isinstance(kind, UnionType) and isinstance(value, Mapping):
         kind = get_args(kind)[0]  # An optional table.
-    if isinstance(value, Mapping) and isinstance(kind, type) and issubclass(kind, Struct):
+    if isinstance(value, Mapping) and _is_struct(kind):
         return _read_struct(value, kind, path, faults)
     if isinstance(value, Mapping) and get_origin(kind) is dict:
         key_kind, item_kind = get_args(kind)
@@ -86,6 +90,8 @@ def _read(value: Any, kind: Any, path: str, faults: Faults) -> Any:
                 filed = scalar(_worded(proper(key), key_kind), key_kind)
                 table[filed] = _read(item, item_kind, f"{path}{key}.", faults)
         return table
+    if isinstance(value, list | tuple) and get_origin(kind) is tuple and _is_struct(get_args(kind)[0]):
+        return tuple(_read(item, get_args(kind)[0], f"{path}{at}.", faults) for at, item in enumerate(value, 1))
     with faults.gathering(path.removesuffix(".")):
         return scalar(_worded(value, kind) if isinstance(value, str) else value, kind)
     return None

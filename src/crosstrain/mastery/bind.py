@@ -1,154 +1,190 @@
 """Binds one side of a d100 test to the sheets."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from crosstrain.core.errors import Ambiguous, Barred, Malformed, Refused
-from crosstrain.core.notation import Quoted, Rated, Secondary, Side, Test, spell_person
-from crosstrain.core.request import OVERRULE, Hint, Remedy, Request
+from crosstrain.core.condition import Condition
+from crosstrain.core.errors import Ambiguous, Refused
+from crosstrain.core.facts import Fact, FactWanted
+from crosstrain.core.notation import Rated, Secondary
+from crosstrain.core.request import Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Roller
 from crosstrain.core.wording import listed
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.contest import PreparedContest
+from crosstrain.mastery import conditions
+from crosstrain.mastery.character import USUAL_MOVE, Character
 from crosstrain.mastery.fatigue import Toil
-from crosstrain.mastery.names import Resolved, Resolver, task_side
-from crosstrain.mastery.rating import ATTRIBUTES, Rating, typed_ml
+from crosstrain.mastery.names import SCORES, Resolved, Resolver, called_rating, tasks_with_test, written_side
+from crosstrain.mastery.rating import ATTRIBUTES, Rating
 from crosstrain.mastery.roll import NO_SHEET, Prepared
-from crosstrain.mastery.rulebook import base_of
 from crosstrain.mastery.secondary import (
     Lack,
     PreparedRoll,
-    Supplier,
     refuse_impossible,
     secondary_modifier,
     unnamed_proxy,
 )
-from crosstrain.mastery.skills import crew_rating, rating_of
+from crosstrain.mastery.skills import crew_rating, standing_modifiers
 from crosstrain.mastery.success import assistance
+from crosstrain.mastery.tasks import Task
+from crosstrain.mastery.tasks.effects import PreparedTask
 
-MOST_OFFERS = 3
+NO_TASK = Task("")
+TWICE_THE_INDEX = {"Throwing": "Legerdemain", "Dodge": "Acrobatics"}  # On the EML of each, always and unasked.
 
 
 class Binding:
-    """`prepared` counts what is lacking as ML 0, so it may be rolled only if `lacks` is empty or overruled."""
+    """One side. `prepared` counts what is lacking as ML 0, so it is rolled only if `lacks` is empty or overruled."""
 
     def __init__(
-        self,
-        resolver: Resolver,
-        resolved: Resolved,
-        request: Request,
-        seat: int = 1,
-        helpers: Sequence[str] = (),
+        self, resolver: Resolver, resolved: Resolved, request: Request, seat: int = 1, helpers: Sequence[str] = ()
     ) -> None:
-        self.resolved = resolved
         self.lacks: list[Lack] = []
-        self._resolver = resolver
-        self._rulebook = resolver.rulebook
-        self._request = request
-        self._seat = seat
-        self._side = resolved.expanded(self._rulebook)
-        self._task = self._rulebook.tasks[resolved.task] if resolved.task else None
-        self._testers = resolver.crew(self._side.tested.by)
-        self._helpers = resolver.crew(helpers)
+        self._resolver, self._rulebook, self._request, self._seat = resolver, resolver.rulebook, request, seat
+        self._testers, self._helpers = resolver.crew(resolved.side.tested.by), resolver.crew(helpers)
         self._concealed = any(helper.npc for helper in self._helpers)
-        self._notes = [f"{resolved.task} is {self._task.test}. {self._task.note}".strip()] if self._task else []
-        refuse_impossible(self._side)
+        self._task = self._rulebook.tasks[resolved.task] if resolved.task else NO_TASK
+        self._without = (*request.without, *self._task.without)
+        self.resolved = self._as_things_stand(resolved) if resolved.task else resolved
+        self.side = self.resolved.expanded(self._rulebook)
+        self.variant = self._task.variant(self.resolved.facts)
+        self._notes = list(self._task_notes())
+        refuse_impossible(self.side)
         self._refuse_workers()
-        self.prepared = self._prepare()
+        self.tested, self.own = self._better(self.side.options)  # `own` is before any modifier to the ML.
+        self.prepared = self._prepare(self.own)
 
     @property
     def missing(self) -> list[str]:
         return list(dict.fromkeys(skill for lack in self.lacks for skill in lack.skills))
 
-    def _prepare(self) -> Prepared:
-        side = self._side
-        tested = self._rating(side.tested, self._testers)
-        self._note(tested.note)
-        if not tested.has_mastery:
-            self.lacks.append(Lack((side.tested.name,), _named(self._testers), tested=True))
-        fatigue = sum(tester.total_fatigue for tester in self._testers)
+    def _as_things_stand(self, resolved: Resolved) -> Resolved:
+        """A task with the facts that nobody types: a tester's want of the skill, and their setbacks on a track."""
+        for fact, held in self._resolver.open_specialities(resolved):
+            raise FactWanted(resolved.task or "", Fact(fact, "choice", tuple(held)))
+        facts, options = dict(resolved.facts), resolved.expanded(self._rulebook).options
+        if self._testers and options[0].number is None:
+            facts["unskilled"] = not any(self._rating(option, self._testers).has_mastery for option in options)
+        if self._request.track and (track := self._task.track) and track.setbacks:
+            setbacks = max((self._resolver.scene.setbacks.get(each.name, 0) for each in self._testers), default=0)
+            facts[track.setbacks] = int(facts.get(track.setbacks, 0)) + setbacks
+        return replace(resolved, facts=facts)
+
+    def _task_notes(self) -> Iterator[str]:
+        task, name, facts = self._task, self.resolved.task, self.resolved.facts
+        if name:
+            unskilled = task.variant({**facts, "unskilled": False}).test != self.variant.test
+            why = f"With no {written_side(task.test, self._rulebook).tested.name}, " if unskilled else ""
+            yield f"{why}{name} is {self.resolved.own_side(self._rulebook)}. {task.note}".strip()
+            if task.track and task.track.goal in facts and not self._request.track:
+                yield f"The {task.track.goal} matters only as the goal of a track."
+        elif self._seat == 1 and not self._request.order and (tasks := tasks_with_test(self.side, self._rulebook)):
+            yield f"This is also the test of the {'tasks' if tasks[1:] else 'task'} {listed(tasks)}."
+
+    def _prepare(self, own: Rating) -> Prepared:
+        side = self.side
+        bearing = self._conditions(own)
+        changes: dict[str, list[Amount]] = {"": [], "SV": [], "ML": []}
+        for each in side.modifiers:
+            changes[each.unit].append(
+                Amount(str(each.reason or ("bonus" if each.unit == "SV" else "modifier")), each.amount)
+            )
+        for condition, borne in Counter(condition for _, condition in bearing).items():
+            changes[condition.unit].append(self._shared(Amount.of_condition(condition), borne))
+        tested = self._with_ml(own, changes["ML"])
+        fatigue = None if "fatigue" in self._without else sum(tester.total_fatigue for tester in self._testers)
         modifiers = (
             *(self._lent(secondary) for secondary in side.secondaries if not secondary.roll),
-            *self._assistance(tested),
-            *(Amount(str(m.reason or "modifier"), m.amount) for m in side.modifiers if m.unit != "SV"),
-            *self._conditions(tested),
-            *self._shared(Amount("fatigue", -fatigue)),
+            *self._assistance(own),
+            *self._standing(own),
+            *changes[""],
+            *self._eased(),
+            *([self._shared(Amount("fatigue", -fatigue))] if fatigue else []),
         )
         rolls = tuple(roll for secondary in side.secondaries if secondary.roll for roll in self._roll(secondary))
-        self._note_swallowed_words()
         if self.lacks and self._request.overrule:
             missing = ", ".join(self.missing)
             self._note(f"The GM overrules the lack of {missing}, which counts as ML 0: {self._request.overrule}")
+        roller = self._roller(tested, bearing)
         return Prepared(
             test=str(self.resolved.side.unclaimed()),
-            roller=self._roller(tested),
+            roller=roller,
             seat=self._seat,
             rating=tested,
+            ml_modifiers=tuple(changes["ML"]),
             modifiers=modifiers,
             fatigue=fatigue,
             rolls=rolls,
             sv=side.sv,
-            sv_bonuses=tuple(Amount(str(m.reason or "bonus"), m.amount) for m in side.modifiers if m.unit == "SV"),
+            sv_bonuses=tuple(changes["SV"]),
             basic=self._request.basic,
-            task=self._task,
+            task=self._prepared_task(),
             toil=self._toil(),
             notes=tuple(self._notes),
+            secret_value=roller.npc or any(condition.secret and condition.unit for _, condition in bearing),
         )
 
     def _note(self, note: str) -> None:
         if note and note not in self._notes:
             self._notes.append(note)
 
-    def _note_swallowed_words(self) -> None:
-        """A reason runs to the next sign, so an `SV` or a `by` that is typed after it is part of it."""
-        for modifier in self._side.modifiers:
-            if isinstance(modifier.reason, Quoted):
-                continue
-            words = modifier.reason.lower().split()
-            lost_sv = words[-1:] == ["sv"] and not self._side.sv
-            lost_tester = words[-2:-1] == ["by"] and self._resolver.scene.party.is_called(words[-1])
-            if lost_sv or lost_tester:
-                self._note(f'"{modifier.reason}" is read as a reason. "SV" and "by" go before the modifiers.')
-
     def _refuse_workers(self) -> None:
         if both := {t.name for t in self._testers} & {helper.name for helper in self._helpers}:
             raise Refused(f"{min(both)} is making the test, and so cannot also assist.")
-        workers = max(1, len(self._testers)) + len(self._helpers)
-        if self._task and self._task.workers and workers > self._task.workers:
-            raise Refused(f"{self.resolved.task} has room for {self._task.workers} at most, and this is {workers}.")
+        if len(self._testers) > 1 and not self._task.crew:
+            each = Request(str(self.resolved.side.made_by()), each=tuple(tester.name for tester in self._testers))
+            cause = f"In {self.resolved.task} each worker makes a test of their own, and the work adds up."
+            raise Refused(cause, remedies=[Remedy("A test for each", each)])
+        workers, most = max(1, len(self._testers)) + len(self._helpers), self.variant.workers
+        if most and workers > most:
+            raise Refused(f"{self.resolved.task} has room for {most} at most, and this is {workers}.")
 
     def _rating(self, rated: Rated, sheets: Sequence[Character]) -> Rating:
         name = str(rated.name)
         number = rated.number if rated.number is not None else unnamed_proxy(rated.by)
-        if number is None:
-            if not sheets:
-                raise self._resolver.scene.nobody_to_test(name, 12 if name in ATTRIBUTES else 50)
-            return crew_rating(sheets, name, self._rulebook)
-        ml = typed_ml(name, number, rated.unit)
-        if sheets and (stored := crew_rating(sheets, name, self._rulebook).ml) != ml:
-            return Rating(name, ml, f"{name} is taken at ML {ml} as typed, in place of the sheet's {stored}.")
-        return Rating(name, ml)
+        if number is None and not sheets:
+            raise self._resolver.scene.nobody_to_test(name, 12 if name in SCORES else 50)
+        return called_rating(replace(rated, name=name, number=number), sheets, self._rulebook)
 
     def _sheets(self, option: Rated) -> list[Character]:
-        if unnamed_proxy(option.by) is not None:
+        if unnamed_proxy(option.by) is not None and option not in self.side.options:
             return []
         return self._resolver.crew(option.by) or self._testers
 
-    def _better(self, secondary: Secondary) -> tuple[Rated, Rating]:
+    def _better(self, options: Sequence[Rated]) -> tuple[Rated, Rating]:
         # With no sheet to look them up on, alternatives that were given no number drop out.
-        options = [option for option in secondary.options if self._testers or option != Rated(option.name)]
-        rated = [(option, self._rating(option, self._sheets(option))) for option in options or secondary.options]
+        given = [option for option in options if self._testers or option.number is not None or option.by]
+        rated = [(option, self._rating(option, self._sheets(option))) for option in given or options]
         option, rating = max(rated, key=lambda pair: pair[1].ml)
         if len(rated) > 1 and rating.has_mastery:
-            choices = " and ".join(f"{rating.name} {rating.ml}" for _, rating in rated)
-            self._note(f"Ruling: {rating.name} counts, as the better of {choices}.")
+            choices = listed(f"{rating.name} {rating.ml}" for _, rating in rated)
+            self._note(f"Ruling: {rating.name} counts, as the {'best' if rated[2:] else 'better'} of {choices}.")
+        elif len(rated) < len(options):
+            self._note(
+                f"With no sheet and no number, {listed(o.name for o in options if o not in given)} cannot count."
+            )
         self._note(rating.note)
-        self._concealed |= any(sheet.npc for option in secondary.options for sheet in self._sheets(option))
         return option, rating
 
+    def _with_ml(self, own: Rating, changes: list[Amount]) -> Rating:
+        """The Index follows a change of the ML. None gives mastery where there is none, or takes the ML under 0."""
+        change = sum(each.amount for each in changes)
+        ml = max(0, own.ml + change) if own.has_mastery else 0
+        if ml != own.ml + change:
+            changes.append(Amount("held at no mastery", ml - own.ml - change))
+        if not ml:
+            skills = [self.tested.name] if own.has_mastery else [option.name for option in self.side.options]
+            lowered = -change if own.has_mastery else 0
+            self.lacks.append(Lack(tuple(map(str, skills)), _named(self._testers), tested=True, lowered=lowered))
+        return replace(own, ml=ml)
+
+    def _secondary(self, secondary: Secondary) -> tuple[Rated, Rating]:
+        self._concealed |= any(sheet.npc for option in secondary.options for sheet in self._sheets(option))
+        return self._better(secondary.options)
+
     def _lent(self, secondary: Secondary) -> Amount:
-        option, rating = self._better(secondary)
+        option, rating = self._secondary(secondary)
         if not rating.has_mastery:
             self.lacks.append(Lack(tuple(str(o.name) for o in secondary.options), _named(self._sheets(option))))
         proxy = f", from {_named(self._sheets(option)) or 'a proxy'}" if option.by else ""
@@ -159,14 +195,14 @@ class Binding:
         if self._request.untrained and not self._testers and all(o.number is None for o in secondary.options):
             rating = Rating(name, 0)
         else:
-            rating = self._better(secondary)[1]
+            rating = self._secondary(secondary)[1]
         if not rating.has_mastery:
             self._ask_for_attribute(secondary)
             if (self._request.untrained or self._rulebook.untrained) == "waive":
                 self._note(f"Ruling: with no mastery of {name}, its SR is waived.")
                 return
             self._note(f"Ruling: with no mastery of {name}, its SR fails. The GM may waive it instead.")
-        own = task_side(self.resolved.task, self._rulebook).secondaries if self.resolved.task else ()
+        own = self.resolved.own_side(self._rulebook).secondaries if self.resolved.task else ()
         spares = any(each.roll and each.options[0].name == name for each in own)  # Only the task's own SR does.
         yield PreparedRoll(f"{self._seat} SR {name}", rating, secondary.reward, spares)
 
@@ -178,44 +214,74 @@ class Binding:
                 raise AttributeWanted(_named(self._testers), option.name)
 
     def _assistance(self, tested: Rating) -> list[Amount]:
-        ratings = {h.name: rating_of(h, self._side.tested.name, self._rulebook) for h in self._helpers}
-        amounts, notes = assistance(ratings, tested)
+        called = Rated(self.tested.name, times=self.tested.times)
+        amounts, notes = assistance({each.name: self._rating(called, [each]) for each in self._helpers}, tested)
         self._notes.extend(notes)
         return amounts
 
-    def _conditions(self, tested: Rating) -> Iterator[Amount]:
-        names = (tested.name, base_of(tested.name), self._side.tested.name, self.resolved.side.tested.name)
-        scene = self._resolver.scene
-        testers: list[str | None] = [tester.name for tester in self._testers]
-        for condition in dict.fromkeys(
-            c for who in testers or [None] for c in scene.conditions_on(who, names, self._request.without)
-        ):
-            self._concealed |= condition.secret
-            amount = Amount.of_condition(condition)
-            yield from self._shared(amount) if condition.who else [amount]
+    def _own(self, skill: str) -> Rating:
+        """The testers' rating in a skill that the test does not call for, and so cannot be barred by."""
+        return crew_rating(self._testers, skill, self._rulebook) if self._testers else Rating(skill, 0)
 
-    def _shared(self, amount: Amount) -> Iterator[Amount]:
-        """A crew is tested at its mean, so it takes the mean of what bears on its members."""
-        if amount.amount and len(self._testers) > 1:
-            share = int(amount.amount / len(self._testers))
-            yield Amount(amount.source, share, f"{amount.detail}: {amount.amount:+d} shared among the crew")
-        elif amount.amount:
-            yield amount
+    def _standing(self, tested: Rating) -> Iterator[Amount]:
+        """What the testers' sheets add unasked."""
+        standing = (each for who in self._testers for each in standing_modifiers(who, tested.name, self._rulebook))
+        for amount, borne in Counter(standing).items():
+            if not amount.source.startswith(self._task.without):
+                yield self._shared(amount, borne)
+        skill = TWICE_THE_INDEX.get(tested.name) if self.tested.number is None else None
+        if skill and (index := self._own(skill).index):
+            yield Amount(skill, 2 * index, f" (twice its Index of {index})")
+
+    def _eased(self) -> Iterator[Amount]:
+        for fact in self._task.facts:
+            if fact.eased_by and (value := self.resolved.facts.get(fact.name)):
+                rating = self._own(fact.eased_by)
+                if (amount := min(secondary_modifier(rating), -fact.modifies(value).amount)) > 0:
+                    yield Amount(rating.name, amount, f" gives back (ML {rating.ml}, Index {rating.index})")
+
+    def _conditions(self, tested: Rating) -> list[tuple[str | None, Condition]]:
+        """Each tester's, with the tester's name."""
+        scene, names = self._resolver.scene, (tested.name, self.tested.name, self.resolved.side.tested.name)
+        testers: Sequence[Character | None] = self._testers or [None]
+        return [
+            (tester.name if tester else None, condition)
+            for tester in (testers if scene.conditions else ())
+            for condition in conditions.bearing(scene, tester, names, self._without, self.side.sv, self._rulebook)
+        ]
+
+    def _shared(self, amount: Amount, borne: int = 1) -> Amount:
+        """A crew is tested at its mean, so it takes the mean of what bears on `borne` of its members."""
+        if borne >= len(self._testers):
+            return amount
+        whole = amount.amount * borne
+        return Amount(
+            amount.source, int(whole / len(self._testers)), f"{amount.detail}: {whole:+d} shared among the crew"
+        )
+
+    def _prepared_task(self) -> PreparedTask | None:
+        if self.resolved.task is None:
+            return None
+        moves = [tester.move for tester in self._testers] or [USUAL_MOVE]
+        indexes = {skill: self._own(skill).index for skill in self._task.pool_skills}
+        return self._task.prepared(self.resolved.task, self.resolved.facts, indexes, sum(moves) // len(moves))
 
     def _toil(self) -> Toil | None:
-        if self._task is None or self._task.fatigue is None:
+        if self._task.fatigue is None:
             return None
-        workers = self._testers or [Character(name=NO_SHEET)]
-        return Toil(self._task.fatigue, {worker.name: worker.personal_fatigue for worker in workers})
+        personal = {worker.name: worker.personal_fatigue for worker in self._testers or [Character(name=NO_SHEET)]}
+        return Toil(self._task.fatigue, personal, self.variant.tireless_from)
 
-    def _roller(self, tested: Rating) -> Roller:
+    def _roller(self, tested: Rating, bearing: Sequence[tuple[str | None, Condition]]) -> Roller:
         return Roller(
             names=tuple(tester.name for tester in self._testers),
-            subject=str(self.resolved.side.tested.name),
+            subject=self.resolved.task or str(self.tested.name),
             claimed=str(self.resolved.side),
             npc=any(tester.npc for tester in self._testers),
-            concealed=self._concealed,
+            concealed=self._concealed or any(condition.secret for _, condition in bearing),
+            secret=self._task.secret,
             skill=tested.name,
+            spends=tuple((who, condition.name) for who, condition in bearing if who and condition.once),
         )
 
 
@@ -233,85 +299,3 @@ class AttributeWanted(Ambiguous):
 
 def _named(crew: Sequence[Character]) -> str:
     return " & ".join(member.name for member in crew)
-
-
-def prepare(test: Test, request: Request, resolver: Resolver) -> Prepared | PreparedContest:
-    bindings = bind(resolve(test, request, resolver), request, resolver)
-    return joined([binding.prepared for binding in bindings], request)
-
-
-def resolve(test: Test, request: Request, resolver: Resolver) -> list[Resolved]:
-    sides = [resolver.resolve(side, resolver.crew(side.tested.by)) for side in test.sides]
-    return resolver.with_proxies(sides, request)
-
-
-def bind(sides: Sequence[Resolved], request: Request, resolver: Resolver) -> list[Binding]:
-    """Binds each side, or raises the bar. Assistants help the side of `request.who`, or else the first."""
-    who = resolver.crew([request.who] if request.who else [])
-    helped = next((at for at, side in enumerate(sides) if who and resolver.crew(side.side.tested.by) == who), 0)
-    bindings = [
-        Binding(resolver, side, request, at + 1, request.assistants if at == helped else ())
-        for at, side in enumerate(sides)
-    ]
-    if not request.overrule and any(binding.lacks for binding in bindings):
-        raise barred(bindings, request, resolver)
-    return bindings
-
-
-def joined(sides: Sequence[Prepared], request: Request) -> Prepared | PreparedContest:
-    if request.basic and any(side.sv for side in sides):
-        raise Malformed("A basic test reports only success or failure, so it has no SV.")
-    if len(sides) == 1:
-        return sides[0]
-    first, second = (replace(side, opposed=True) for side in sides)
-    if first.sv != second.sv:
-        raise Malformed("In a contest both sides make an SV test, or neither does.")
-    return PreparedContest((first, second), request.tiebreak)
-
-
-def barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) -> Barred:
-    """The refusal, with the best proxies for each lack."""
-    party = resolver.scene.party.playing(Character)
-    suppliers: dict[Lack, list[Supplier]] = {}
-    for binding in bindings:
-        opponents = {name for other in bindings if other is not binding for name in other.prepared.roller.names}
-        allies = [who for who in party if who.name not in opponents]
-        suppliers |= {lack: lack.suppliers(allies, resolver.rulebook) for lack in binding.lacks}
-    return Barred(
-        "\n".join(lack.bar(found, bool(party)) for lack, found in suppliers.items()),
-        list(dict.fromkeys(skill for binding in bindings for skill in binding.missing)),
-        hint=OVERRULE,
-        remedies=list({each.label: each for each in _remedies(bindings, request, suppliers, resolver)}.values()),
-    )
-
-
-def _remedies(
-    bindings: Sequence[Binding],
-    request: Request,
-    suppliers: dict[Lack, list[Supplier]],
-    resolver: Resolver,
-) -> Iterator[Remedy]:
-    """The test with the best proxies in it, then with the next best."""
-    if any(lack.tested or not found for lack, found in suppliers.items()):
-        return
-    for rank in range(MOST_OFFERS):
-        sides: list[Side] = []
-        proxies = []
-        for binding in bindings:
-            resolved = binding.resolved
-            for lack in binding.lacks:
-                who, skill, _ = suppliers[lack][min(rank, len(suppliers[lack]) - 1)]
-                proxy = resolver.scene.party.short_name(who)
-                resolved = resolved.with_proxy(skill, (spell_person(proxy),))
-                proxies.append((skill, proxy))
-            sides.append(resolver.with_best_specialities(resolved).side)
-        test, tester = Test(tuple(sides)), None
-        if len(sides) == len(sides[0].tested.by) == 1:
-            test, tester = Test((sides[0].unclaimed(),)), str(sides[0].tested.by[0])
-        label = f"With {listed(f'{skill} by {proxy}' for skill, proxy in proxies)}"
-        yield Remedy(
-            label,
-            replace(request, proxies=request.proxies | dict(proxies))
-            if request.order or request.track
-            else replace(request, text=str(test), who=tester, proxies={}),
-        )

@@ -13,7 +13,7 @@ from crosstrain.core.names import fold, proper, same, suggestion
 from crosstrain.core.validation import Number, Signed, whole_number
 from crosstrain.core.wording import listed
 from crosstrain.mastery.rating import ML_PER_SCORE, Rating
-from crosstrain.mastery.rulebook import FatigueKind
+from crosstrain.mastery.tasks import FatigueKind
 
 GENERAL_FATE = "general"
 UNLIMITED: Final = "unlimited"

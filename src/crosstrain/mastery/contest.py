@@ -6,18 +6,23 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from msgspec.structs import asdict, replace
+
 from crosstrain.core import contest as core
-from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
+from crosstrain.core.answer import as_json
+from crosstrain.core.contest import Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.explanation import Explanation
-from crosstrain.mastery.odds import values
-from crosstrain.mastery.roll import Prepared, Result
+from crosstrain.core.request import Ties
+from crosstrain.mastery.odds import EffectOdds, Hope, effect_charts, effect_odds, values
+from crosstrain.mastery.roll import Meant, Prepared, Result
 from crosstrain.mastery.success import MS, basic_level, faces_by_level, success_level, victory_stars
+from crosstrain.mastery.tasks.effects import Meaning
 
-HALF_PAIRS = (
-    2 * 100 * 100
-)  # Chances are counted in halves of a pair of d100 faces, since d10s split a dead heat evenly.
+# Chances are counted in halves of a pair of d100 faces, since d10s split a dead heat evenly.
+HALF_PAIRS = 2 * 100 * 100
+SEATS = ("first", "second")
 
 
 class Chances(NamedTuple):
@@ -30,6 +35,7 @@ class Chances(NamedTuple):
 class PreparedContest(core.PreparedContest, frozen=True):
     sides: tuple[Prepared, Prepared]
     tiebreak: bool = False
+    ties: Ties | None = None
 
     def wins_against(self, seat: int) -> list[tuple[Fraction, Fraction]]:
         theirs, mine = self.sides[seat - 1], self.sides[2 - seat]
@@ -44,47 +50,104 @@ class PreparedContest(core.PreparedContest, frozen=True):
     def _half_wins(self, mine: Prepared, own: int, theirs: Prepared, face: int) -> int:
         levels = success_level(own, mine.eml), success_level(face, theirs.eml)
         level, their_level = map(basic_level, levels) if mine.basic else levels
-        if level < MS or (level == their_level and not self.tiebreak):
+        if level < MS:
             return 0
+        if level == their_level and not self.tiebreak:
+            return 2 if self.ties == SEATS[mine.seat - 1] else 0
         ours, others = (level, own, mine.rating.ml), (their_level, face, theirs.rating.ml)
         return 1 + (ours > others) - (ours < others)
 
-    def grade(self, faces: Faces, choices: Choices) -> "Contest":
-        first, second = (side.grade(faces, choices) for side in self.sides)
-        winner, stars, notes = _decide(first, second, faces if self.tiebreak else None)
-        return Contest(self.test, (first, second), self.tiebreak, winner, stars, notes)
+    @property
+    def reader(self) -> Prepared:
+        """The side whose task says what the contest means: the first, unless only the second's reads both."""
+        return max(self.sides, key=lambda side: side.reads_contest)
 
-    def odds(self) -> ContestOdds:
+    def grade(self, faces: Faces, choices: Choices) -> "Contest":
+        results = first, second = self.sides[0].grade(faces, choices), self.sides[1].grade(faces, choices)
+        winner, stars, notes = _decide(first, second, faces if self.tiebreak else None)
+        if winner == "tie" and self.ties and not self.sides[0].sv:
+            winner, stars, notes = self.ties, 1, (f"The tie goes to the {self.ties} side.",)
+        reader = self.reader
+        own, other = results[reader.seat - 1], results[2 - reader.seat]
+        meaning = own.meaning
+        if reader.reads_contest:
+            meaning = reader.meaning(faces, own.roll, own.level, own.success_value, other.level)
+        return Contest(self.test, results, self.tiebreak, winner, stars, notes, reader, meaning)
+
+    def odds(self) -> "ContestOdds":
         first, second = self.sides
         if first.sv:
             chances = _value_chances(values(first), values(second))
         else:
             lead = first.rating.ml - second.rating.ml if self.tiebreak else None
             chances = level_chances(first.eml, second.eml, basic=first.basic, tiebreak_lead=lead)
+            if self.ties:
+                won = {self.ties: getattr(chances, self.ties) + chances.tie, "tie": Fraction(0)}
+                chances = Chances(**chances._asdict() | won)
+        sides, reader = (first.odds(), second.odds()), self.reader
         return ContestOdds(
+            prepared=reader,
             test=self.test,
             success=chances.first,
             total=Distribution.of_chance(chances.first),
             counting="wins",
-            sides=(first.odds(), second.odds()),
+            sides=sides,
             names=side_names([first.roller, second.roller]),
+            task=reader.task.name if reader.task else None,
+            effects=effect_odds(reader, self.sides[2 - reader.seat]) if reader.reads_contest else sides[0].effects,
             **chances._asdict(),
         )
 
 
-class Contest(core.Contest, frozen=True):
+class ContestOdds(core.ContestOdds, frozen=True, kw_only=True):
+    prepared: Prepared  # The side whose task has the `effects`.
+    task: str | None
+    effects: EffectOdds
+
+    def explain_one(self) -> Explanation:
+        whole, task = super().explain_one(), self.prepared.task
+        hope = Hope.of(task, self.effects) if self.prepared.reads_contest else None
+        headline = f"{hope} · {whole.headline}" if hope else whole.headline
+        return replace(whole, headline=headline, parts=(*effect_charts(task, self.effects), *whole.parts))
+
+
+class Contest(core.Contest, Meant, frozen=True):
     test: str
     sides: tuple[Result, Result]
     tiebreak: bool
     winner: Winner
     stars: int
     notes: tuple[str, ...]
+    reader: Prepared
+    meaning: Meaning
+
+    def as_json(self) -> dict[str, object]:
+        own = {key: as_json(value) for key, value in asdict(self).items() if key not in ("reader", "meaning")}
+        return own | self.meant_json()
 
     def explain(self) -> Explanation:
         headline = announce(self.winner, side_names([side.prepared.roller for side in self.sides]))
         if self.stars:
             headline += f" · {victory_stars(self.stars)}"
-        return Explanation(self.test, headline, parts=tuple(s.explain() for s in self.sides), notes=self.notes)
+        parts = tuple(side.explain() for side in self.sides)
+        return self._read(Explanation(self.test, headline, parts=parts, notes=self.notes), discreet=False)
+
+    def _masked(self, whole: bool) -> Explanation:
+        masked = self._read(super()._masked(whole), self.reader.secret_value)
+        # What is due from a non-player opponent would name them.
+        hidden = self.reader.roller.names if self.reader.roller.npc else ()
+        return replace(masked, remedies=tuple(each for each in masked.remedies if each.request.who not in hidden))
+
+    def _read(self, explanation: Explanation, discreet: bool) -> Explanation:
+        """With what is due from either side, and earned by it, at the top; and headed by a task that reads both."""
+        parts = explanation.parts
+        whole = replace(
+            explanation,
+            parts=tuple(replace(part, remedies=(), earned=()) for part in parts),
+            remedies=tuple(remedy for part in parts for remedy in part.remedies),
+            earned=tuple(condition for part in parts for condition in part.earned),
+        )
+        return self.told(whole, discreet) if self.reader.reads_contest else whole
 
 
 def _decide(first: Result, second: Result, tiebreak: Faces | None) -> tuple[Winner, int, tuple[str, ...]]:

@@ -18,6 +18,7 @@ from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
 from crosstrain.mastery.rating import held
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook, base_of
+from crosstrain.mastery.skills import group_of
 from crosstrain.mastery.success import CF, CS, MS, outcome, spelt_out, success_level
 
 FATE_BASE = 50
@@ -69,7 +70,9 @@ def fate_sources(character: Character, prepared: Prepared, rulebook: Rulebook) -
         raise Refused(f"{character.name} has no Aura, and so no Fate.")
     if name == "Aura" or "Aura" in skill.attributes:
         raise Refused("There is no Fate on a test of Aura, or of a skill based on it.")
-    if skill.group == "mystical":
+    if prepared.task and not prepared.task.fate:
+        raise Refused(f"There is no Fate on {prepared.task.name}.")
+    if group_of(character, name, rulebook) == "mystical":
         raise Refused(f"There is no Fate on a mystical skill such as {name}.")
     held_sources = {fold(source): source for source, points in character.fate.items() if points}
     keys = dict.fromkeys(map(fold, (name, prepared.roller.subject, base_of(name), GENERAL_FATE)))
@@ -153,10 +156,12 @@ def offers(at: At) -> Iterator[Offer]:
         yield Offer("Spend the point", Fate(spend=True), f"+{counted(test.levels_gained(True), 'level')}")
         yield Offer("Keep the point", Fate(spend=False), f"+{counted(test.levels_gained(False), 'level')}")
         return
+    if not isinstance(prepared := at.side.prepared, Prepared):
+        return
     try:
         sources = _open_sources(at)
     except Refused as refusal:
-        if any(at.character.fate.values()) and _prepared(at).fate_role not in at.roll.memos:
+        if any(at.character.fate.values()) and prepared.fate_role not in at.roll.memos:
             yield Offer(refusal.cause)
         return
     target = fate_target(at.character)

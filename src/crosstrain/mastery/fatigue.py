@@ -9,18 +9,22 @@ from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import pick
 from crosstrain.core.roll import Change
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.rulebook import FatigueKind, Rulebook
+from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.tasks import FatigueKind
 
 SPARED_BY_SR = 5
 
 
-class Toil(Struct, frozen=True):
+class Toil(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a tiring task costs: its kind of fatigue, and each worker's personal fatigue."""
 
     kind: FatigueKind
     personal: dict[str, int]
+    tireless_from: int | None = None  # The SV from which it costs nothing.
 
-    def changes(self, spared: bool) -> tuple[Change, ...]:
+    def changes(self, spared: bool, success_value: int | None) -> tuple[Change, ...]:
+        if self.tireless_from is not None and success_value is not None and success_value >= self.tireless_from:
+            return ()
         relief = SPARED_BY_SR if spared else 0
         gains = {who: max(0, cost - relief) for who, cost in self.personal.items()}
         return tuple(Change(who, f"fatigue/{self.kind}", gain) for who, gain in gains.items() if gain)

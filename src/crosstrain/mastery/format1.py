@@ -1,6 +1,7 @@
 """A d100 roll as format 1 of the campaign file stored it."""
 
 import msgspec
+from msgspec.structs import replace
 
 from crosstrain.core import roll as core
 from crosstrain.core.validation import Document
@@ -8,6 +9,7 @@ from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.craft.piece import PreparedCraft, PreparedDays
 from crosstrain.mastery.craft.work import Work
 from crosstrain.mastery.roll import Prepared
+from crosstrain.mastery.tasks.effects import PreparedTask, sentence_table
 
 
 def upgraded(roll: Document) -> tuple[core.Prepared, Document, Document]:
@@ -30,9 +32,13 @@ def _prepared(result: Document) -> core.Prepared:
 
 def _side(result: Document) -> Prepared:
     old = result["prepared"]
-    return msgspec.convert(
-        {**old, "roller": {**old["roller"], "skill": old["rating"]["name"]}}, Prepared, str_keys=True
-    )
+    side = {key: value for key, value in old.items() if key != "task"}
+    prepared = msgspec.convert(side | {"roller": {**old["roller"], "skill": old["rating"]["name"]}}, Prepared)
+    prepared = replace(prepared, secret_value=prepared.roller.npc)
+    if task := old.get("task"):
+        effects = sentence_table(task.get("table", {}), task.get("below", ""))
+        return replace(prepared, task=PreparedTask(prepared.roller.subject, effects=effects))
+    return prepared
 
 
 def _craft(result: Document) -> PreparedCraft:

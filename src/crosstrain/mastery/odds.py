@@ -1,21 +1,40 @@
-"""The exact odds of one d100 test."""
+"""The exact odds of one d100 test, and of its effects."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from math import lcm
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from crosstrain.core import odds as core
 from crosstrain.core.distribution import Distribution
+from crosstrain.core.errors import Malformed
 from crosstrain.core.explanation import Bar, Explanation, Line, tone_of
 from crosstrain.core.wording import figure, percent
-from crosstrain.mastery import success
 from crosstrain.mastery.rating import LOWEST_EML, held
-from crosstrain.mastery.success import LEVELS, MS, OUTCOMES, SuccessTest, faces_by_level, spelt_out
+from crosstrain.mastery.success import (
+    CF,
+    CS,
+    LEVELS,
+    MF,
+    MS,
+    OUTCOMES,
+    SuccessTest,
+    faces_by_level,
+    spelt_out,
+    toward_total,
+    value_in_words,
+)
+from crosstrain.mastery.tasks.effects import Effect, Known, Plain, PreparedTask, exact, plain, word
+from crosstrain.mastery.tasks.formulas import Handful
 
 EXHAUSTED = -1  # Stands for every fatigue at which the EML is at its floor.
+MOST_BRANCHES = 20_000
+
+EffectOdds = dict[str, dict[Plain, Fraction]]
 
 
 class SecondaryOdds(Struct, frozen=True):
@@ -31,10 +50,13 @@ class Odds(core.Odds, frozen=True, kw_only=True):
     outcomes: dict[str, Fraction]
     success_value: dict[int, Fraction] | None
     secondary_rolls: tuple[SecondaryOdds, ...]
+    task: str | None
+    effects: EffectOdds
     notes: tuple[str, ...]
 
     def tiring(self) -> core.Tiring | None:
-        return partial(_after_fatigue, self.prepared) if self.prepared.toil else None
+        tires = self.prepared.toil and self.prepared.fatigue is not None
+        return partial(_after_fatigue, self.prepared) if tires else None
 
     def gains_over(self, other: core.Odds) -> Iterator[str]:
         yield from super().gains_over(other)
@@ -44,95 +66,260 @@ class Odds(core.Odds, frozen=True, kw_only=True):
         for roll in self.secondary_rolls:
             if roll not in other.secondary_rolls:
                 yield f"{roll.skill} SR at {percent(roll.success)}"
+        if (hope := Hope.of(self.prepared.task, self.effects)) and hope != Hope.of(other.prepared.task, other.effects):
+            yield str(hope)
 
     def explain_one(self) -> Explanation:
         headline = f"{percent(self.success)} to succeed"
         if self.success_value:
             headline += f" · mean SV {figure(values(self.prepared).mean)}"
+        if hope := Hope.of(self.prepared.task, self.effects):
+            headline = f"{hope} · {headline}"
         rolls = (Line("", f"{r.skill} SR: {percent(r.success)} against {r.target}") for r in self.secondary_rolls)
         bars = (Bar(spelt_out(OUTCOMES[n]), self.outcomes[OUTCOMES[n]], tone_of(n >= MS)) for n in LEVELS[::-1])
+        falling = sorted((self.success_value or {}).items(), reverse=True)
+        by_value = [Explanation(bars=tuple(Bar(value_in_words(sv), chance) for sv, chance in falling))]
         return Explanation(
             title=self.prepared.roller.titled(self.test),
             headline=headline,
             lines=(*self.prepared.lines(), *rolls),
             bars=() if self.prepared.basic else tuple(bars),
-            parts=tuple(self._value_charts()),
+            parts=(*effect_charts(self.prepared.task, self.effects), *(by_value if falling else ())),
             notes=self.notes,
         )
 
-    def _value_charts(self) -> Iterator[Explanation]:
-        if not self.success_value:
-            return
-        falling = sorted(self.success_value.items(), reverse=True)
-        yield Explanation(bars=tuple(Bar(success.value_in_words(sv), chance) for sv, chance in falling))
-        if (task := self.prepared.task) and task.table:
-            readings: dict[str, Fraction] = defaultdict(Fraction)
-            for sv, chance in falling:
-                readings[task.reading(sv) or "Not enough."] += chance
-            yield Explanation(lines=tuple(Line(percent(chance), text) for text, chance in readings.items()))
 
-
-def weigh(prepared: SuccessTest) -> Odds:
-    eml = prepared.eml
+def weigh(test: SuccessTest) -> Odds:
+    eml = test.eml
     return Odds(
-        prepared=prepared,
-        test=prepared.test,
-        who=prepared.roller.who,
+        prepared=test,
+        test=test.test,
+        who=test.roller.who,
         eml=eml,
         success=Fraction(eml, 100),
         outcomes={OUTCOMES[n]: Fraction(faces, 100) for n, faces in zip(LEVELS, faces_by_level(eml), strict=True)},
-        success_value=values(prepared).chances() if prepared.sv else None,
-        secondary_rolls=tuple(SecondaryOdds(r.rating.name, r.rating.index, r.chance) for r in prepared.rolls),
-        total=Distribution(sum(_scores(prepared, eml).values(), Counter())),
-        counting="SV" if prepared.sv else "successes",
-        notes=prepared.notes,
+        success_value=values(test).chances() if test.sv else None,
+        secondary_rolls=tuple(SecondaryOdds(r.rating.name, r.rating.index, r.chance) for r in test.rolls),
+        total=Distribution(sum(_scores(test, eml).values(), Counter())),
+        counting="SV" if test.sv else "successes",
+        task=test.task.name if test.task else None,
+        effects={} if test.reads_contest else effect_odds(test),
+        notes=test.notes,
     )
 
 
-def values(prepared: SuccessTest) -> Distribution:
+def values(test: SuccessTest) -> Distribution:
     """The SV of one test, which alone may be below 0."""
     ways: Counter[int] = Counter()
-    for level, reward, _, count in outcomes(prepared, prepared.eml):
-        ways[prepared.value(level, reward)] += count
+    for level, reward, _, count in outcomes(test, test.eml):
+        ways[test.value(level, reward)] += count
     return Distribution(ways)
 
 
-def outcomes(prepared: SuccessTest, eml: int) -> Iterator[tuple[int, int, bool, int]]:
+def outcomes(test: SuccessTest, eml: int) -> Iterator[tuple[int, int, bool, int]]:
     """Each level, SV won, and whether fatigue is spared, with its number of ways."""
+    ways = _secondary_ways(test)
+    for level, faces in zip(LEVELS, faces_by_level(eml), strict=True):
+        yield from ((level, reward, spared, faces * count) for (reward, spared), count in ways.items())
+
+
+def _secondary_ways(test: SuccessTest) -> Counter[tuple[int, bool]]:
     ways = Counter({(0, False): 1})
-    for roll in prepared.rolls:
+    for roll in test.rolls:
         if roll.reward or roll.spares:
             won, faces = roll.chance.as_integer_ratio()
             before, ways = ways, Counter()
             for (reward, spared), count in before.items():
                 ways[reward + roll.reward, spared or roll.spares] += count * won
                 ways[reward, spared] += count * (faces - won)
-    for level, faces in zip(LEVELS, faces_by_level(eml), strict=True):
-        yield from ((level, reward, spared, faces * count) for (reward, spared), count in ways.items() if count)
+    return +ways
 
 
-def _scores(prepared: SuccessTest, eml: int) -> dict[bool, Counter[int]]:
-    """What one test adds to a total, by whether fatigue is spared."""
-    scores: dict[bool, Counter[int]] = defaultdict(Counter)
-    for level, reward, spared, count in outcomes(prepared, eml):
-        score = success.toward_total(prepared.value(level, reward)) if prepared.sv else int(level >= MS)
-        scores[spared][score] += count
+def columns(test: SuccessTest) -> list[tuple[str, int, int]]:
+    """Each column of a table by outcome, best first, with its level and how many faces of the d100 give it."""
+    eml = test.eml
+    if test.basic:
+        return [("MS", MS, eml), ("MF", MF, 100 - eml)]
+    critical_failures, failures, successes, critical_successes = faces_by_level(eml)
+    noughts = 10 - eml // 10
+    by_level = [("CS", CS, critical_successes), ("MS", MS, successes), ("MF", MF, failures)]
+    return [*by_level, ("CF5", CF, critical_failures - noughts), ("CF0", CF, noughts)]
+
+
+class Branch(NamedTuple):
+    """One way that a test and its task's further dice can go. `luck` is the chance of those dice."""
+
+    level: int
+    value: int | None
+    spared: bool
+    known: Known
+    ways: int
+    luck: Fraction
+
+
+def branches(test: SuccessTest, effects: Sequence[str], opponent: int | None = None) -> Iterator[Branch]:
+    """With at least these effects read in each."""
+    count, secondary_ways = 0, _secondary_ways(test)
+    for column, level, faces in columns(test):
+        for (reward, spared), ways in secondary_ways.items():
+            value = test.value(level, reward) if test.sv else None
+            for known, luck in _readings(test.task, effects, test.numbers(column, level, value, opponent)):
+                if (count := count + 1) > MOST_BRANCHES:
+                    raise Malformed(f"Odds are limited to {MOST_BRANCHES:,} ways that a task's dice can fall.")
+                yield Branch(level, value, spared, known, faces * ways, luck)
+
+
+class _Unthrown(Exception):
+    def __init__(self, effect: str, handful: Handful) -> None:
+        self.effect = effect
+        number, sides, target = handful
+        summed = Distribution(dict.fromkeys(range(1, sides + 1), 1))
+        die = summed if target is None else Distribution.of_chance(Fraction(max(0, min(target, sides)), sides))
+        self.chances = die.times(number).chances()
+
+
+def _readings(task: PreparedTask | None, names: Sequence[str], numbers: Known) -> Iterator[tuple[Known, Fraction]]:
+    """Reads the effects as a roll does. Where they ask for dice, it starts again with each total of those."""
+    pending: list[tuple[dict[str, int], Fraction]] = [({}, Fraction(1))]
+    while pending:
+        totals, luck = pending.pop()
+        try:
+            yield task.known(numbers, partial(_total, totals), task.through(names)) if task else numbers, luck
+        except _Unthrown as unthrown:
+            effect = unthrown.effect
+            pending += [(totals | {effect: total}, luck * chance) for total, chance in unthrown.chances.items()]
+
+
+def _total(totals: Mapping[str, int], effect: str, handful: Handful) -> int:
+    if effect not in totals:
+        raise _Unthrown(effect, handful)
+    return totals[effect]
+
+
+def effect_odds(test: SuccessTest, opponent: SuccessTest | None = None) -> EffectOdds:
+    """The chance of each value of each effect. Those of an effect that does not always arise sum to less than 1."""
+    names = [effect.name for effect in test.task.effects if effect.odds] if test.task else []
+    if not names:
+        return {}
+    against: Iterable[tuple[int | None, int]] = (
+        [(n, faces) for _, n, faces in columns(opponent)] if opponent else [(None, 1)]
+    )
+    weighed = [
+        (each, faces * each.ways * each.luck) for level, faces in against for each in branches(test, names, level)
+    ]
+    total = sum(weight for _, weight in weighed)
+    found: EffectOdds = {name: defaultdict(Fraction) for name in names}
+    for branch, weight in weighed:
+        for name in names:
+            if weight and name in branch.known:
+                found[name][plain(branch.known[name])] += weight / total
+    return {name: dict(chances) for name, chances in found.items() if chances}
+
+
+def _mean(chances: Mapping[Plain, Fraction]) -> Fraction | None:
+    numbers = [(exact(value), chance) for value, chance in chances.items() if not isinstance(value, bool | str)]
+    return (
+        sum((Fraction(value) * chance for value, chance in numbers), Fraction(0))
+        if len(numbers) == len(chances)
+        else None
+    )
+
+
+class Hope(NamedTuple):
+    """How well a task's main effect is likely to go: its mean, or the chance of what the tester hopes for."""
+
+    effect: Effect
+    figure: Fraction
+
+    @classmethod
+    def of(cls, task: PreparedTask | None, odds: EffectOdds) -> "Hope | None":
+        if not (effect := task.main(odds) if task else None):
+            return None
+        chances = odds[effect.name]
+        if isinstance(effect.best, tuple):
+            hoped = set(map(word, effect.best))
+            return cls(effect, sum((chance for value, chance in chances.items() if word(value) in hoped), Fraction(0)))
+        return None if (mean := _mean(chances)) is None else cls(effect, mean)
+
+    @property
+    def merit(self) -> Fraction:
+        return -self.figure if self.effect.best == "less" else self.figure
+
+    def as_json(self) -> dict[str, object]:
+        return {"name": self.effect.name, "chance" if isinstance(self.effect.best, tuple) else "mean": self.figure}
+
+    @property
+    def meaning(self) -> str:
+        best = self.effect.best
+        return (
+            f"{self.effect.label} ({' or '.join(map(_shown, best))})" if isinstance(best, tuple) else self.effect.label
+        )
+
+    @property
+    def amount(self) -> str:
+        return percent(self.figure) if isinstance(self.effect.best, tuple) else f"{figure(self.figure)} on average"
+
+    def __str__(self) -> str:
+        return f"{self.meaning}: {self.amount}"
+
+
+def effect_charts(task: PreparedTask | None, odds: EffectOdds) -> Iterator[Explanation]:
+    for effect in task.effects if task else ():
+        if chances := odds.get(effect.name):
+            mean = _mean(chances)
+            rows = chances.items() if mean is None else sorted(chances.items(), reverse=True)
+            title = effect.label if mean is None else f"{effect.label}: {figure(mean)} on average"
+            yield Explanation(title, bars=tuple(Bar(_shown(value), chance) for value, chance in rows))
+
+
+def _shown(value: Plain) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+class Step(NamedTuple):
+    """What one test does on a track. `fatigue` is that of all its testers together."""
+
+    progress: int
+    fatigue: int
+    setbacks: int
+
+
+def steps(test: SuccessTest) -> dict[Step, int]:
+    """Each with its number of ways. Their sum is the same however tired the testers are."""
+    track = test.track
+    every = list(branches(test, [track.adds, *track.when, *track.setback] if track else []))
+    scale = lcm(*(each.luck.denominator for each in every))
+    found: Counter[Step] = Counter()
+    for level, value, spared, known, ways, luck in every:
+        step = Step(
+            test.progress(level, value, known), _gain(test, spared, value), track.sets_back(known) if track else 0
+        )
+        found[step] += int(ways * luck * scale)
+    return dict(+found)
+
+
+def _gain(test: SuccessTest, spared: bool, value: int | None) -> int:
+    return sum(change.amount for change in test.toil.changes(spared, value)) if test.toil else 0
+
+
+def _scores(test: SuccessTest, eml: int) -> dict[int, Counter[int]]:
+    """What one test adds to a total of SVs or successes, by the fatigue that is gained."""
+    scores: dict[int, Counter[int]] = defaultdict(Counter)
+    for level, reward, spared, count in outcomes(test, eml):
+        value = test.value(level, reward) if test.sv else None
+        scores[_gain(test, spared, value)][int(level >= MS) if value is None else toward_total(value)] += count
     return scores
 
 
-def _after_fatigue(prepared: SuccessTest, gained: int) -> dict[int, Distribution]:
+def _after_fatigue(test: SuccessTest, gained: int) -> dict[int, Distribution]:
     """From the fatigue that the testers have gained so far, each next fatigue and the scores that lead to it."""
-    assert prepared.toil
-    crew = len(prepared.toil.personal)
-    rested = prepared.unheld_eml + prepared.fatigue // crew
+    crew, rested = max(1, len(test.roller.names)), test.unheld_eml + test.own_fatigue
 
     def eml(gained: int) -> int:
-        if gained == EXHAUSTED:
-            return LOWEST_EML
-        return held(rested - (prepared.fatigue + gained) // crew)
+        return LOWEST_EML if gained == EXHAUSTED else held(rested - ((test.fatigue or 0) + gained) // crew)
 
     following: dict[int, Counter[int]] = defaultdict(Counter)
-    for spared, scores in _scores(prepared, eml(gained)).items():
-        after = gained + sum(change.amount for change in prepared.toil.changes(spared))
+    for gain, scores in _scores(test, eml(gained)).items():
+        after = gained + gain
         following[EXHAUSTED if gained == EXHAUSTED or eml(after) == LOWEST_EML else after].update(scores)
     return {after: Distribution(scores) for after, scores in following.items()}

@@ -16,15 +16,15 @@ from crosstrain.core.notation import Rated, Side, Test, spell_person
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
 from crosstrain.core.wording import figure, listed, percent
-from crosstrain.mastery import bind
+from crosstrain.mastery import request as requests
 from crosstrain.mastery.bind import Binding
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.names import Resolved, Resolver
-from crosstrain.mastery.odds import values
+from crosstrain.mastery.odds import Hope, effect_odds, values
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, held
-from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
-from crosstrain.mastery.skills import rating_of
+from crosstrain.mastery.skills import rating_of, trained_rating
 from crosstrain.mastery.success import MOST_ASSISTANCE, qualifies
 
 COMMANDS_SHOWN = 3
@@ -36,22 +36,31 @@ class Attempt(Struct, frozen=True):
     binding: Binding
     success: Fraction
     merit: Fraction
+    hope: Hope | None
     proxies: dict[str, str] = {}
     assistants: tuple[str, ...] = ()
 
     @property
-    def rank(self) -> tuple[bool, Fraction]:
-        return (False, Fraction(0)) if self.binding.lacks else (True, self.merit)
+    def possible(self) -> bool:
+        return not self.binding.lacks and not self.binding.prepared.overwhelmed
+
+    @property
+    def rank(self) -> tuple[Fraction, ...]:
+        """By a task's main effect, where it has one."""
+        return (self.hope.merit if self.hope else self.merit, self.merit) if self.possible else ()
 
     def as_json(self) -> dict[str, object]:
-        if self.binding.lacks:
+        if not self.possible:
             return {"barred": self.binding.missing}
-        mean = {"mean_sv": as_json(self.merit)} if self.binding.prepared.sv else {}
-        return {"eml": self.binding.prepared.eml, "success": as_json(self.success), **mean}
+        mean = {"mean_sv": self.merit} if self.binding.prepared.sv else {}
+        effect = {"effect": self.hope.as_json()} if self.hope else {}
+        return dict(as_json({"eml": self.binding.prepared.eml, "success": self.success, **mean, **effect}))
 
     def __str__(self) -> str:
-        if self.binding.lacks:
-            return f"lacks {listed(self.binding.missing)}"
+        if not self.possible:
+            return f"lacks {listed(self.binding.missing)}" if self.binding.lacks else "cannot"
+        if self.hope:
+            return self.hope.amount
         return percent(self.success) + (f", SV {figure(self.merit)}" if self.binding.prepared.sv else "")
 
 
@@ -69,13 +78,13 @@ class Planner:
     """The best at each skill are looked for once for the whole party, so ranking it takes one sort."""
 
     def __init__(self, test: Test, request: Request, resolver: Resolver, party: Sequence[Character]) -> None:
-        self._resolver, self._rulebook, self._party = resolver, resolver.rulebook, party
+        self._resolver, self._rulebook, self._party, self._asked = resolver, resolver.rulebook, party, request
         # One half-copied sheet should not stop the whole ranking with its question.
         self._request = replace(request, untrained=request.untrained or resolver.rulebook.untrained)
         first, *others = test.sides
         sides = [resolver.resolve(first, party), *(resolver.resolve(s, resolver.crew(s.tested.by)) for s in others)]
         self._resolved, *opponents = resolver.with_proxies(sides, request)
-        self._opponents = [binding.prepared for binding in bind.bind(opponents, request, resolver)]
+        self._opponents = [binding.prepared for binding in requests.bind(opponents, request, resolver, first_seat=2)]
         self._lent = [each for each in self._resolved.expanded(self._rulebook).secondaries if not each.roll]
         self._best = cache(self._find_best)
 
@@ -83,12 +92,13 @@ class Planner:
         candidates = sorted(
             map(self._candidate, self._party), key=lambda c: (c.helped.rank, c.alone.rank), reverse=True
         )
-        able = [candidate for candidate in candidates if not candidate.helped.binding.lacks]
+        able = [candidate for candidate in candidates if candidate.helped.possible]
         test = self._written(self._resolved)
         explanation = Explanation(
             title=f"Who should try {test}?",
             headline=f"{able[0].who}: {able[0].helped}" if able else "Nobody can, even with help",
             grid=Grid(("Character", "Alone", "With help", "From"), tuple(map(self._row, candidates))),
+            notes=tuple(f"Ranked by: {each.helped.hope.meaning}." for each in able[:1] if each.helped.hope),
             remedies=tuple(map(self._remedy, able[:COMMANDS_SHOWN])),
         )
         return Answer({"test": test, "candidates": [candidate.as_json() for candidate in candidates]}, explanation)
@@ -123,13 +133,13 @@ class Planner:
                 yield skill, gain
 
     def _helper_gains(self, who: Character, alone: Binding) -> dict[str, int]:
-        skill, task = alone.resolved.expanded(self._rulebook).tested.name, alone.prepared.task
+        skill, workers = alone.tested.name, alone.variant.workers
         able = [
             (name, rating.index)
             for name, rating in self._best(skill)
-            if name != who.name and qualifies(rating, alone.prepared.rating)
+            if name != who.name and alone.tested.times is None and qualifies(rating, alone.own)
         ]
-        return dict(able[: task.workers - 1] if task and task.workers else able)
+        return dict(able[: workers - 1] if workers else able)
 
     def _attempt(self, who: Character, proxies: dict[str, str], assistants: tuple[str, ...]) -> Attempt:
         resolved = replace(self._resolved, side=self._resolved.side.made_by(spell_person(who.name)))
@@ -138,9 +148,13 @@ class Planner:
         resolved = self._resolver.with_best_specialities(resolved)
         binding = Binding(self._resolver, resolved, self._request, helpers=assistants)
         prepared = binding.prepared
-        whole = bind.joined([prepared, *self._opponents], self._request)
-        success = whole.odds().success if self._opponents else Fraction(prepared.eml, 100)
-        return Attempt(binding, success, values(prepared).mean if prepared.sv else success, proxies, assistants)
+        whole = requests.joined([prepared, *self._opponents], self._request)
+        success, effects = Fraction(prepared.eml, 100), effect_odds(prepared)
+        if self._opponents:
+            odds = whole.odds()
+            success, effects = odds.success, odds.effects if odds.prepared.seat == 1 else {}
+        merit = values(prepared).mean if prepared.sv else success
+        return Attempt(binding, success, merit, Hope.of(prepared.task, effects), proxies, assistants)
 
     def _short(self, name: str) -> str:
         return self._resolver.scene.party.short_name(name)
@@ -160,7 +174,7 @@ class Planner:
         return Remedy(
             who,
             replace(
-                self._request,
+                self._asked,
                 text=test,
                 who=self._short(who),
                 proxies={},
@@ -190,7 +204,10 @@ def _drop_idle_help(alone: Binding, proxies: dict[str, int], helpers: dict[str, 
 
 def improvements(character: Character, side: Side, rulebook: Rulebook) -> Iterator[Improvement]:
     lent = (option for secondary in side.secondaries for option in secondary.options if not option.by)
-    names = dict.fromkeys(rated.name for rated in (side.tested, *lent) if rated.number is None)
+    names = dict.fromkeys(rated.name for rated in (*side.options, *lent) if rated.number is None)
+    if HEALING_BASE in names:
+        del names[HEALING_BASE]
+        names |= dict.fromkeys(("Endurance", "Will"))
     for name in names:
         rating = rating_of(character, name, rulebook)
         ml = (rating.index + 1) * 10
@@ -200,4 +217,5 @@ def improvements(character: Character, side: Side, rulebook: Rulebook) -> Iterat
             raised = replace(character, scores=character.scores | {rating.name: score})
             yield Improvement(step, f"{price} (score {score})", raised)
         else:
-            yield Improvement(step, price, replace(character, mls=character.mls | {rating.name: ml}))
+            trained = trained_rating(character, rating.name, rulebook).ml
+            yield Improvement(step, price, character.with_ml(rating.name, trained + ml - rating.ml))

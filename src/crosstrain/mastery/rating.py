@@ -31,7 +31,7 @@ ATTRIBUTES = tuple(ATTRIBUTE_BY_CODE.values())
 COMPETENCE = {90: "Paragon", 80: "Expert", 70: "Professional", 60: "Aspirant", 50: "Novice", 0: "Inept"}
 
 
-class Rating(Struct, frozen=True, omit_defaults=True):
+class Rating(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A skill or an attribute at its unmodified ML. `note` says how it was found, if not on the sheet."""
 
     name: str

@@ -9,10 +9,9 @@ from crosstrain.core.names import fold
 from crosstrain.core.request import Untrained
 from crosstrain.core.validation import Number
 from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
+from crosstrain.mastery.tasks import Task, Tasks
 
-PACKAGE = "crosstrain.mastery"
-
-FatigueKind = Literal["windedness", "weariness", "weakness"]
+HEALING_BASE = "Healing Base"
 
 
 class Skill(Struct, frozen=True, omit_defaults=True):
@@ -22,27 +21,16 @@ class Skill(Struct, frozen=True, omit_defaults=True):
     codes: tuple[str, ...] = ()
 
 
-class Task(Struct, frozen=True, omit_defaults=True):
-    """`table` says what each SV and up achieves, and `below` what less than its lowest does."""
-
-    test: str
-    fatigue: FatigueKind | None = None
-    workers: Number | None = None
-    note: str = ""
-    table: dict[int, str] = {}
-    below: str = ""
-
-    def reading(self, success_value: int) -> str:
-        reached = [lowest for lowest in self.table if lowest <= success_value]
-        return self.table[max(reached)] if reached else self.below
-
-
 class Rulebook(Struct, frozen=True, dict=True):
     untrained: Untrained
     fate: Literal["everyone", "players", "nobody"]
     skills: dict[str, Skill]
-    tasks: dict[str, Task]
+    house_tasks: dict[str, Task] = {}
     house: dict[str, Any] = {}  # The house's entries for the catalogues that are loaded only when they are needed.
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        return Tasks(self.house_tasks)
 
     @cached_property
     def names(self) -> dict[str, str]:

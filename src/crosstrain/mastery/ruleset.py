@@ -1,6 +1,7 @@
 """The d100 rules as a rule set. What a plain roll does not need is imported where it is used."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,14 +23,14 @@ from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
-from crosstrain.mastery import bind, sheet
+from crosstrain.mastery import PACKAGE, conditions, sheet
+from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
-from crosstrain.mastery.names import Resolver, standard_test
+from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.roll import Prepared
-from crosstrain.mastery.rulebook import PACKAGE, Rulebook
-from crosstrain.mastery.skills import find_name
+from crosstrain.mastery.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from crosstrain.mastery.craft.article import Articles
@@ -40,15 +41,16 @@ class Mastery(RuleSet):
     package = PACKAGE
     kind = Character
     house_keys = ("untrained", "fate", "skills", "tasks", "articles")
+    units = ("SV", "ML")
+    burdens = ("fatigue", "wounds")
     gm_orders = ("workshop", "described")
 
     rulebook: Rulebook
 
     def __init__(self, house: Document) -> None:
-        later = {key: value for key, value in house.items() if key == "articles"}
-        now = {key: value for key, value in house.items() if key not in later}
-        rulebook = replace(overlay.rulebook(self.package, now, Rulebook), house=later)
-        self.rulebook = _checked(rulebook) if house else rulebook
+        now = {key: value for key, value in house.items() if key not in ("tasks", "articles")}
+        rulebook = overlay.rulebook(self.package, now, Rulebook)
+        self.rulebook = _checked(rulebook, house) if house else rulebook
 
     @cached_property
     def articles(self) -> "Articles":
@@ -57,9 +59,10 @@ class Mastery(RuleSet):
         return Articles(self.rulebook)
 
     def as_house_rules(self) -> Document:
-        document: dict[str, Any] = msgspec.to_builtins(self.rulebook, str_keys=True)
-        del document["house"]
-        return document | {"articles": msgspec.to_builtins(self.articles.rows)}
+        own = {key: getattr(self.rulebook, key) for key in ("untrained", "fate", "skills")}
+        whole = own | {"tasks": dict(self.rulebook.tasks), "articles": self.articles.rows}
+        document: Document = msgspec.to_builtins(whole, str_keys=True)
+        return document
 
     def resolver(self, scene: Scene) -> Resolver:
         return Resolver(scene, self.rulebook)
@@ -70,7 +73,7 @@ class Mastery(RuleSet):
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
         if not request.order:
-            return bind.prepare(test, request, self.resolver(scene))
+            return requests.prepare(test, request, self.resolver(scene))
         from crosstrain.mastery.craft import order
 
         return order.prepare(test, request, self.resolver(scene), self.articles)
@@ -81,11 +84,16 @@ class Mastery(RuleSet):
         return order.ordered(request, self.articles)
 
     def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
-        side = self.resolver(scene).resolve(test.sides[0], []).expanded(self.rulebook)
-        return TrackTerms("SV" if side.sv else "successes")
+        return requests.track_terms(test, self.resolver(scene))
+
+    def target(self, typed: str, scene: Scene) -> str:
+        return conditions.target(typed, scene, self.rulebook)
 
     def targets(self, scene: Scene) -> Mapping[str, Sequence[str]]:
-        return {"Skills": sorted(self.rulebook.skills), "Attributes": ATTRIBUTES, "Tasks": sorted(self.rulebook.tasks)}
+        return conditions.targets(scene, self.rulebook)
+
+    def reach(self, target: str) -> Sequence[str]:
+        return conditions.reach(target, self.rulebook)
 
     def ruled(self, ruling: Ruling) -> str:
         from crosstrain.mastery.craft import order
@@ -136,10 +144,6 @@ class Mastery(RuleSet):
         side = self.resolver(scene).resolve(test.sides[0], [tester]).expanded(self.rulebook)
         return planner.improvements(tester, side, self.rulebook)
 
-    def target(self, typed: str, scene: Scene) -> str:
-        held = {name for character in scene.party.playing(Character) for name in character.mls}
-        return same(typed, self.rulebook.tasks) or str(find_name(typed, held, self.rulebook))
-
     def read(self, document: Document) -> tuple[Character, list[str]]:
         return sheet.from_document(document, self.rulebook)
 
@@ -173,31 +177,37 @@ class Mastery(RuleSet):
 
         return {
             "skills": sheet.list_skills(self.rulebook),
-            "tasks": sheet.list_tasks(self.rulebook),
+            "tasks": self.rulebook.tasks.catalogue(),
             "articles": self.articles.catalogue(),
         }
 
 
-def _checked(rulebook: Rulebook) -> Rulebook:
-    """The rulebook with its attributes and tests in standard form, or else every fault of them."""
-    faults = Faults()
-    skills, tasks = dict(rulebook.skills), dict(rulebook.tasks)
+def _checked(rulebook: Rulebook, house: Document) -> Rulebook:
+    """With the house's skills and tasks in their standard form, or else every fault of the house rules."""
+    from crosstrain.mastery.tasks.house import house_tasks
+
+    faults, skills = Faults(), dict(rulebook.skills)
     for name, skill in rulebook.skills.items():
         with faults.gathering(f"skills.{name}"):
             if same(name, ATTRIBUTES):
                 raise Malformed("That is the name of an attribute.")
             attributes = tuple(pick(typed, ATTRIBUTES, "attribute") for typed in skill.attributes)
             skills[name] = replace(skill, attributes=attributes, group=skill.group.lower())
-    rulebook = replace(rulebook, skills=skills)
-    for name, task in rulebook.tasks.items():
-        with faults.gathering(f"tasks.{name}.test"):
-            tasks[name] = replace(task, test=standard_test(task.test, rulebook))
-    if "articles" in rulebook.house:
+    rulebook = replace(rulebook, skills=skills, house=dict(house))
+    with _gathering(faults):
+        rulebook = replace(rulebook, house_tasks=house_tasks(house.get("tasks", {}), rulebook))
+    if "articles" in house:
         from crosstrain.mastery.craft.article import Articles
 
-        try:
+        with _gathering(faults):
             Articles(rulebook)
-        except Faulty as error:
-            faults.extend(error.faults)
     faults.raise_any()
-    return replace(rulebook, tasks=tasks)
+    return rulebook
+
+
+@contextmanager
+def _gathering(faults: Faults) -> Iterator[None]:
+    try:
+        yield
+    except Faulty as error:
+        faults.extend(error.faults)

@@ -35,7 +35,7 @@ class SecondaryRoll(Struct, frozen=True):
     success: bool
 
 
-class PreparedRoll(Struct, frozen=True, omit_defaults=True):
+class PreparedRoll(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A Secondary Roll yet to be made. `role` names its die; winning it may add SV or spare fatigue."""
 
     role: str
@@ -67,7 +67,10 @@ def with_proxy(side: Side, skill: str, proxy: tuple[str, ...]) -> Side:
     """`proxy` supplies `skill` wherever it is a Secondary Modifier, even if the tester's own is higher."""
 
     def supplied(secondary: Secondary) -> Secondary:
-        options = (Rated(option.name, by=proxy) if option.name == skill else option for option in secondary.options)
+        options = (
+            Rated(option.name, by=proxy, times=option.times) if option.name == skill else option
+            for option in secondary.options
+        )
         return secondary if secondary.roll else replace(secondary, options=tuple(options))
 
     typed = side.secondaries
@@ -106,19 +109,26 @@ class Lack(Struct, frozen=True):
     skills: tuple[str, ...]
     who: str
     tested: bool = False
+    lowered: int = 0  # What the test takes off the ML, where that is what leaves none.
 
     def suppliers(self, party: Sequence[Character], rulebook: Rulebook) -> list[Supplier]:
         """Those who have the mastery, best first."""
         rated = (
             Supplier(who.name, skill, rating_of(who, skill, rulebook).ml) for who in party for skill in self.skills
         )
-        return sorted((supplier for supplier in rated if supplier.ml), key=lambda supplier: -supplier.ml)
+        return sorted((supplier for supplier in rated if supplier.ml > self.lowered), key=lambda supplier: -supplier.ml)
 
     def bar(self, suppliers: Sequence[Supplier], has_party: bool) -> str:
         skills = listed(self.skills, "or")
         lacking = f"{self.who} has no mastery of {skills}" if self.who else f"ML 0 is no mastery of {skills}"
+        if self.lowered:
+            lacking = f"Its modifiers leave {self.who or 'the tester'} no ML in {skills}"
         barring = f"{lacking}, which bars the test."
         if not suppliers:
-            return f"{barring} Nobody in the party can supply it." if has_party else barring
+            return (
+                f"{barring} Nobody in the party can {'make it' if self.tested else 'supply it'}."
+                if has_party
+                else barring
+            )
         able = listed((f"{supplier.who} (ML {supplier.ml})" for supplier in suppliers), "or", most=5)
         return f"{barring} {able} could {'make the test' if self.tested else 'supply it'}."

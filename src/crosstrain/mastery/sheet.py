@@ -219,8 +219,3 @@ def list_skills(rulebook: Rulebook) -> Catalogue:
         for name, skill in sorted(rulebook.skills.items())
     ]
     return Catalogue(("Name", "Group", "Attributes", "Multiple", "Codes"), rows)
-
-
-def list_tasks(rulebook: Rulebook) -> Catalogue:
-    rows = [(name, task.test, task.fatigue or "") for name, task in sorted(rulebook.tasks.items())]
-    return Catalogue(("Name", "Test", "Fatigue"), rows)

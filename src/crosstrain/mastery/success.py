@@ -1,14 +1,18 @@
 """The Success Test: a d100 against the EML, the Success Value that it comes to, and assistance."""
 
 from collections.abc import Iterator, Mapping
+from typing import Self
 
-from crosstrain.core.explanation import Line
+from msgspec.structs import replace
+
+from crosstrain.core.explanation import Line, Tone
 from crosstrain.core.roll import Amount, PreparedSide, Roller
 from crosstrain.core.wording import counted
 from crosstrain.mastery.fatigue import Toil
 from crosstrain.mastery.rating import Rating, held
-from crosstrain.mastery.rulebook import Task
 from crosstrain.mastery.secondary import PreparedRoll
+from crosstrain.mastery.tasks.effects import Known, PreparedTask, Track
+from crosstrain.mastery.tasks.formulas import Value
 
 CF, MF, MS, CS = LEVELS = (-1, 0, 1, 2)
 OUTCOMES = {CF: "CF", MF: "MF", MS: "MS", CS: "CS"}
@@ -35,6 +39,11 @@ def faces_by_level(eml: int) -> tuple[int, int, int, int]:
     """How many of the hundred faces give CF, MF, MS and CS."""
     critical = eml // 5
     return 20 - critical, 80 - eml + critical, eml - critical, critical
+
+
+def column(level: int, roll: int) -> str:
+    """Of a table by outcome. A level past an end reads as that end, and a CF is told by its d100's last digit."""
+    return f"CF{roll % 10}" if level <= CF else OUTCOMES[min(CS, level)]
 
 
 def basic_level(level: int) -> int:
@@ -74,12 +83,14 @@ def diamonds(value: int) -> int:
     return max(0, min(MOST_DIAMONDS, value - HIGHEST_BASE_VALUE))
 
 
-def value_in_words(value: int) -> str:
-    if value > HIGHEST_BASE_VALUE:
-        return f"SV {value}, Bonus Value {'◆' * diamonds(value)}"
+def value_grade(value: int) -> tuple[str, Tone]:
     if value >= LOWEST_BASE_VALUE:
-        return f"SV {value}, Base Value"
-    return f"SV {value}, Little Value" if value > 0 else f"SV {value}, No Value"
+        return "Bonus Value" if diamonds(value) else "Base Value", "good"
+    return ("Little Value", "plain") if value > 0 else ("No Value", "bad")
+
+
+def value_in_words(value: int) -> str:
+    return f"SV {value}, {value_grade(value)[0]} {'◆' * diamonds(value)}".rstrip()
 
 
 def qualifies(helper: Rating, tested: Rating) -> bool:
@@ -109,17 +120,19 @@ class SuccessTest(PreparedSide, frozen=True):
     test: str
     roller: Roller
     seat: int  # 1, or 2 for the second side of a contest.
-    rating: Rating
+    rating: Rating  # With `ml_modifiers` in it.
+    ml_modifiers: tuple[Amount, ...] = ()
     modifiers: tuple[Amount, ...] = ()
-    fatigue: int = 0  # Of all the testers together; their share is among the modifiers.
+    fatigue: int | None = 0  # Of all the testers together, whose share is among the modifiers. None if left out.
     rolls: tuple[PreparedRoll, ...] = ()
     sv: bool = False
     sv_bonuses: tuple[Amount, ...] = ()
     basic: bool = False
-    task: Task | None = None
+    task: PreparedTask | None = None
     toil: Toil | None = None
     notes: tuple[str, ...] = ()
     opposed: bool = False
+    secret_value: bool = False  # Whether players may not know its Index or its SV.
 
     @property
     def dice(self) -> tuple[int, ...]:
@@ -134,16 +147,78 @@ class SuccessTest(PreparedSide, frozen=True):
         return held(self.unheld_eml)
 
     @property
+    def overwhelmed(self) -> bool:
+        """Whether it is a task that cannot be tried at so low an EML."""
+        return bool(self.task and self.task.overwhelmed and self.unheld_eml < 0)
+
+    @property
+    def own_fatigue(self) -> int:
+        """A crew's is its members' mean."""
+        return (self.fatigue or 0) // max(1, len(self.roller.names))
+
+    @property
+    def reads_contest(self) -> bool:
+        return self.opposed and self.task is not None and self.task.contest
+
+    @property
     def fate_role(self) -> str:
         return f"{self.seat} fate"
 
+    def bonuses(self, level: int) -> Iterator[Amount]:
+        """What adds to the SV at this level, besides a Secondary Roll."""
+        yield from self.sv_bonuses
+        for bonus in self.task.bonuses if self.task else ():
+            if outcome(level)[:2] in bonus.outcomes:
+                yield Amount(bonus.source, bonus.amount)
+
     def value(self, level: int, reward: int) -> int:
         """The SV at this level, with `reward` from the Secondary Rolls that were won."""
-        return success_value(self.rating.index, level, reward + sum(b.amount for b in self.sv_bonuses))
+        value = success_value(self.rating.index, level, reward + sum(bonus.amount for bonus in self.bonuses(level)))
+        return value if self.task is None or self.task.lowest_sv is None else max(self.task.lowest_sv, value)
+
+    def numbers(self, column: str, level: int, value: int | None, opponent: int | None = None) -> dict[str, Value]:
+        """What a task's effects are read from. `opponent` is the level of the other side of a contest."""
+        move = max(0, self.task.move - self.own_fatigue) if self.task else 0
+        known: dict[str, Value] = {"outcome": column, "Index": self.rating.index, "Move": move, "opposed": self.opposed}
+        if value is not None:
+            known |= {"SV": value, "diamonds": diamonds(value)}
+        if opponent is not None:
+            known |= {"lead": level - opponent, "opponent succeeds": opponent >= MS}
+        return known
+
+    @property
+    def track(self) -> Track | None:
+        return self.task.track if self.task else None
+
+    def progress(self, level: int, value: int | None, known: Known) -> int:
+        """What a result adds to a track: what its task says, or else its SV, or else 1 for a success."""
+        if self.track:
+            return self.track.progress(known)
+        return int(level >= MS) if value is None else toward_total(value)
+
+    def after(self, fatigue: int = 0, setbacks: int = 0) -> Self | None:
+        """The test once its testers have gained so much fatigue and so many setbacks, or None if it cannot be made."""
+        later = self
+        if fatigue and self.fatigue is not None:
+            later = replace(self, fatigue=self.fatigue + fatigue)
+            later = replace(later, modifiers=(*self.modifiers, Amount("fatigue", self.own_fatigue - later.own_fatigue)))
+        if setbacks and self.task and (each := self.task.setback):
+            amount = Amount("setbacks", each.amount * setbacks)
+            field = {"": "modifiers", "SV": "sv_bonuses", "ML": "ml_modifiers"}[each.unit]
+            later = replace(later, **{field: (*getattr(later, field), amount)})
+            if each.unit == "ML":
+                later = replace(later, rating=replace(self.rating, ml=self.rating.ml + amount.amount))
+                if not later.rating.has_mastery:
+                    return None
+        return None if later.overwhelmed else later
 
     def lines(self, then: str = "") -> Iterator[Line]:
         """How the ML comes to the EML."""
-        yield Line(str(self.rating.ml), f"{self.rating.name} (Index {self.rating.index})")
+        name, ml, index = self.rating.name, self.rating.ml, f"(Index {self.rating.index})"
+        if self.ml_modifiers:
+            yield Line(str(ml - sum(modifier.amount for modifier in self.ml_modifiers)), name)
+            yield from (Line(f"{m.amount:+d}", m.source + m.detail) for m in self.ml_modifiers)
+        yield Line(str(ml), f"ML {index}", total=True) if self.ml_modifiers else Line(str(ml), f"{name} {index}")
         yield from (Line(f"{m.amount:+d}", m.source + m.detail) for m in self.modifiers)
         held = f" (held from {self.unheld_eml})" if self.unheld_eml != self.eml else ""
         yield Line(str(self.eml), f"EML{held}{then}", total=True)

@@ -17,8 +17,9 @@ from crosstrain.core.notation import Rated, Side, TypedFact, bracketed, parse, p
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Document, validated
 from crosstrain.core.wording import figure
+from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.names import standard_test
-from crosstrain.mastery.rulebook import PACKAGE, Rulebook, base_of
+from crosstrain.mastery.rulebook import Rulebook, base_of
 
 Kind = Literal["weapon", "bow", "projectile", "armour", "goods", "lock"]
 Pence = Annotated[float, Meta(ge=0, le=LARGEST_NUMBER)]

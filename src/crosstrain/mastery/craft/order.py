@@ -17,7 +17,7 @@ from crosstrain.core.roll import Amount
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import LARGEST_NUMBER, validated
 from crosstrain.core.wording import counted, figure
-from crosstrain.mastery import bind
+from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles
 from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays
@@ -109,7 +109,7 @@ def _side(test: Test, request: Request, resolver: Resolver, repair: Repair | Non
         raise Malformed("A craft is one SV test: it cannot be opposed, or basic, and has no ties to break.")
     if (helpers := len(resolver.crew(request.assistants))) > MOST_ASSISTANTS:
         raise Refused(f"A craft takes {MOST_ASSISTANTS} assistants at most, and this has {helpers}.")
-    (resolved,) = bind.resolve(test, request, resolver)
+    (resolved,) = requests.resolve(test, request, resolver)
     side = replace(resolved.expanded(resolver.rulebook), sv=True)
     if repair == "field":
         return replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
@@ -117,7 +117,7 @@ def _side(test: Test, request: Request, resolver: Resolver, repair: Repair | Non
 
 
 def _bound(side: Side, request: Request, resolver: Resolver, article: Article, repair: Repair | None) -> Prepared:
-    (binding,) = bind.bind([Resolved(side)], request, resolver)
+    (binding,) = requests.bind([Resolved(side)], request, resolver)
     prepared = binding.prepared
     bonuses = (WORKSHOP_REPAIR, *prepared.sv_bonuses) if repair == "workshop" else prepared.sv_bonuses
     return replace(prepared, roller=replace(prepared.roller, secret=article.secret), sv_bonuses=bonuses)

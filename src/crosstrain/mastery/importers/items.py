@@ -24,9 +24,10 @@ from crosstrain.core.validation import (
 from crosstrain.core.wording import listed
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
 from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
-from crosstrain.mastery.rulebook import FatigueKind, Rulebook, base_of
+from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import CAP_MULTIPLE, HELD_MANY_TIMES, SPECIALITY, filed_name, groups, mean_score
+from crosstrain.mastery.tasks import FatigueKind
 
 RATING_KINDS = ("attribute", "trait", "skill", "mysticalability")
 STATE_KINDS = ("mystery", "trauma", "affliction", "injury")
