@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
@@ -114,15 +114,6 @@ def refuse_slip(typed: str, names: Iterable[str]) -> None:
             f'"{typed}" is not known. Did you mean {listed(meant, "or")}? '
             "If it is right as it stands, put it in double quotes."
         )
-
-
-def likely_slips(unlisted: Iterable[str], known: Collection[str]) -> list[str]:
-    """Any skill may stand on a sheet, so a likely slip is kept, and pointed out."""
-    return [
-        f'"{name}" is kept as a skill of its own. Was {listed(meant, "or")} meant?'
-        for name in unlisted
-        if (meant := slips(name, known))
-    ]
 
 
 def refuse_pair(typed: str, names: Iterable[str]) -> None:

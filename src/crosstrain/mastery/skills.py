@@ -171,8 +171,8 @@ def aptitude(character: Character, name: str, rulebook: Rulebook) -> int:
     if name in ATTRIBUTES:
         return 0
     skills = character.lineage(name)
-    groups = (f"{group_of(character, skill, rulebook)} group" for skill in skills)
-    reached = (*skills, *map(base_of, skills), *groups)
+    their_groups = (f"{group_of(character, skill, rulebook)} group" for skill in skills)
+    reached = (*skills, *map(base_of, skills), *their_groups)
     return max((character.aptitudes[each] for each in reached if each in character.aptitudes), default=0)
 
 
