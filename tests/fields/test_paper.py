@@ -155,3 +155,7 @@ def test_a_spreadsheet_with_an_archetype_column_is_a_d20_party(tmp_path):
 def test_a_fault_in_a_spreadsheet_is_named_and_no_blank_is_guessed(tmp_path, row, fault):
     with pytest.raises(Malformed, match=fault):
         loaded(tmp_path, HEADER, row)
+
+
+def test_a_cultures_spelling_can_be_corrected():
+    assert list(after(Set("culture Hi-ll"), sheet()).fields) == ["Hi-ll Culture"]

@@ -79,3 +79,9 @@ def test_no_group_does_better_than_the_one_that_who_suggests(scores):
 def test_who_leaves_out_one_who_lacks_the_score_and_says_so():
     answer = who_should_try(game(sheet(), Character(name="Guard", npc=True)), Request("Strength"), npcs=True)
     assert [each["who"] for each in (*answer.data["candidates"], *answer.data["unable"])] == ["Bram", "Guard"]
+
+
+def test_every_candidate_is_weighed_for_the_same_skill():
+    table = game(sheet({"Gaming Science": (1, "Bridge")}, "Ann"), sheet({"Engineering Science": (3, "Bridges")}, "Bob"))
+    candidates = who_should_try(table, Request("Wisdom (Bridge)")).data["candidates"]
+    assert [(each["who"], each["alone"]["target"]) for each in candidates] == [("Ann", 11), ("Bob", 10)]

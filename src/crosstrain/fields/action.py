@@ -156,7 +156,8 @@ def _with_side(action: Action, side: Side, namer: Namer, party: Party[core.Chara
         if secondary.weight:
             action = replace(action, contributor=_contributor(secondary, action))
         else:
-            action = _with_need(action, tuple(_option(each, namer) for each in secondary.options), secondary, party)
+            need = tuple(dict.fromkeys(_option(each, namer) for each in secondary.options))
+            action = _with_need(action, need, secondary, party)
     return replace(
         action,
         number=side.tested.number,

@@ -170,7 +170,9 @@ class Buy(SheetMove, frozen=True):
         what = step if step.skill else f"{step} {after.fields[step.field].bonus:+d}"
         # The price of a +1 would tell what the bonus was.
         told = f"{after.name} buys {describe(step)}" + (f" for {quoted.price}" if step.skill else "")
-        move = Hint(f"The native language may now move to {LANGUAGE_SCIENCE}, free", ("move-language",))
+        move = Hint(
+            f"The native language may now move to {LANGUAGE_SCIENCE}, free", ("move-language",), {"as": after.name}
+        )
         return Outcome(
             [Edit(after, f"{after.name} buys {what} for {quoted.price}, leaving {left}", told)],
             data={"cost": quoted.cost, "mojo": after.mojo} | ({"picks": left} if self.pick else {}),

@@ -13,7 +13,7 @@ from crosstrain.core.request import Remedy, Request
 from crosstrain.core.roll import Amount, Roller
 from crosstrain.core.scene import Scene
 from crosstrain.fields.abilities import SAVES, SCORES, major, minor
-from crosstrain.fields.action import Action, NoScore, read_action, read_task, refuse_mastery
+from crosstrain.fields.action import Action, NoScore, read_action, refuse_mastery
 from crosstrain.fields.character import Character
 from crosstrain.fields.contest import PreparedContest
 from crosstrain.fields.fit import Bundle, Fitter, Rulings
@@ -259,9 +259,9 @@ class Binding:
         if action.task:
             yield f"{action.task} is {tasks[action.task].test}."
             yield from filter(None, [tasks[action.task].note])
-        else:
-            open_tasks = (name for name, task in tasks.items() if not task.secret)
-            alike = (name for name in open_tasks if read_task(tasks[name].test, self._rulebook) == action)
+        elif tasks:
+            test = str(action.side())
+            alike = (name for name, task in tasks.items() if task.test == test and not task.secret)
             yield from (f"The task {name} has the same test." for name in alike)
         if not action.needs and any(tester.holding(action.score) for tester in self._testers):
             yield f'This is the saving roll. For the skill of that name, roll "Intelligence ({action.score})".'

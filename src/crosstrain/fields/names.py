@@ -53,6 +53,8 @@ def filed_field(written: str, rulebook: Rulebook) -> str:
         return known
     if meant := slips(written, rulebook.fields):
         raise Unknown(f'There is no field "{written}". Did you mean {listed(meant, "or")}?')
+    if written.title() == CULTURE:
+        raise Malformed('A culture is named for its people, as in "Fen Culture".')
     if kind_of(written) is None or written.title() in KINDS or ":" in written:
         raise Malformed(
             f'"{written}" is no field: a field has a name and then its kind, {listed(KINDS, "or")}. '

@@ -24,7 +24,16 @@ from crosstrain.fields.abilities import (
 )
 from crosstrain.fields.character import Character, Field, Named, Native
 from crosstrain.fields.creation import at_creation
-from crosstrain.fields.names import Namer, culture_of, etiquette_of, find_purchase, near_misses, own
+from crosstrain.fields.names import (
+    Namer,
+    culture_of,
+    etiquette_of,
+    filed_field,
+    filed_skill,
+    find_purchase,
+    near_misses,
+    own,
+)
 from crosstrain.fields.rulebook import Rulebook, kind_of
 
 # The lowest and the highest that each figure can be.
@@ -177,11 +186,12 @@ class Pen:
         self.changes.append((f"{step} marked as bought" if step else "nothing marked as bought", None))
 
     def _native_part(self, part: str, words: str) -> None:
-        if part == "culture":
-            name = self._field_named(culture_of(words))
-        else:
-            name = self._namer.written_skill(etiquette_of(words) if part == "etiquette" else words)
         native = self.character.native
+        if part == "culture":
+            name = filed_field(culture_of(words), self._rulebook)
+            name = same(name, self.character.fields.keys() - {native and native.culture}) or name
+        else:
+            name = filed_skill(etiquette_of(words) if part == "etiquette" else words, self._rulebook)
         self._note(part, f"{part} {name}", native and getattr(native, part))
         if native:
             self.character = _with_native(self.character, native, replace(native, **{part: name}))

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer, as_json
 from crosstrain.core.errors import Ambiguous
 from crosstrain.core.explanation import Explanation, Grid
-from crosstrain.core.notation import Side, Test, spell_person
+from crosstrain.core.names import beginning, slips
+from crosstrain.core.notation import Quoted, Side, Test, spell_person
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
 from crosstrain.core.scene import Scene
@@ -23,6 +24,7 @@ from crosstrain.fields.bind import Binding, action_of, asking, prepare, refuse_o
 from crosstrain.fields.character import Character, Named
 from crosstrain.fields.contest import PreparedContest
 from crosstrain.fields.fit import Fitter, Rulings
+from crosstrain.fields.names import Namer
 from crosstrain.fields.rulebook import Rulebook
 from crosstrain.fields.success import Prepared
 
@@ -77,7 +79,7 @@ class Planner:
         self._best_friend = cache(self._find_friend)
         refuse_options(request)
         try:
-            self._action = action_of(test.sides[0], party, scene, rulebook)
+            self._action = _for_anyone(action_of(test.sides[0], party, scene, rulebook), rulebook)
         except NoScore as question:
             raise Ambiguous(f'{question.cause} Ask again, as in "{next(iter(question.sides.values()))}".') from None
 
@@ -175,6 +177,18 @@ class Planner:
             return None
         members = sorted(steps, key=lambda name: (steps[name].target, steps[name].specific), reverse=True)
         return self._plan(self._action, *members[: group.best_size([steps[name].target for name in members])])
+
+
+def _for_anyone(action: Action, rulebook: Rulebook) -> Action:
+    """A skill on one sheet is quoted where the others would read it as a listed one: Bridge is not Bridges."""
+    known = Namer([], rulebook)
+
+    def literal(option: Named) -> Named:
+        skill = option.skill
+        near = skill and not known.knows(skill) and (beginning(skill, known.names) or slips(skill, known.names))
+        return replace(option, skill=Quoted(skill)) if near else option
+
+    return replace(action, needs=tuple(tuple(map(literal, need)) for need in action.needs))
 
 
 def improvements(character: Character, side: Side, scene: Scene, rulebook: Rulebook) -> Iterator[Improvement]:
