@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from crosstrain.library.rolls import Result as Result
     from crosstrain.library.rolls import contest_odds as contest_odds
     from crosstrain.library.rolls import craft as craft
+    from crosstrain.library.rolls import craft_odds as craft_odds
     from crosstrain.library.rolls import load as load
     from crosstrain.library.rolls import odds as odds
     from crosstrain.library.rolls import roll as roll
@@ -44,7 +45,7 @@ _NAMES = {
     "core.explanation": "Explanation",
     "core.party": "Party",
     "core.request": "Request",
-    "library.rolls": "Character Odds Result contest_odds craft load odds roll success_values who",
+    "library.rolls": "Character Odds Result contest_odds craft craft_odds load odds roll success_values who",
     "library.table": "Table create_campaign open_campaign restore_campaign",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -149,8 +149,8 @@ def test_a_field_repair_has_no_secondary_modifiers_and_restores_one_point_from_s
 
 
 def test_an_article_can_be_described_on_the_spot_or_have_a_figure_changed():
-    assert craft("Oar", crafter(40), [1], described={"test": "Woodworking", "hours": 6}, faster=1).hours == 5.4
-    assert craft("Dagger", crafter(40), [1], described={"cost": 9}).cost == 9
+    assert craft("Oar", crafter(40), [1], test="Woodworking", hours=6, faster=1).hours == 5.4
+    assert craft("Dagger", crafter(40), [1], cost=9).cost == 9
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,9 @@ def test_an_article_can_be_described_on_the_spot_or_have_a_figure_changed():
         *({"workshop": stars} for stars in (0, 6)),
         *({"days": days} for days in (0, 10_000)),
         *({"workshop_repair": points} for points in (0, -1, 10_000)),
-        *({"described": figures} for figures in ({"hours": 0}, {"price": -1}, {"kind": "lock"}, {"weight": 1})),
+        {"hours": 0},
+        {"price": -1},
+        {"kind": "lock"},
         {"stars": 3},
     ],
 )
@@ -186,7 +188,7 @@ def test_too_few_days_for_one_article_are_refused_with_the_days_that_it_takes():
 
 def test_a_repair_keeps_its_secondary_roll_and_is_slowed_by_a_critical_failure():
     described = {"test": "Weaponcraft (Metalcraft, Mineralogy SR +1 SV)"}
-    made = craft("Dagger", crafter(20), [100, 1], described=described, repair=True)
+    made = craft("Dagger", crafter(20), [100, 1], **described, repair=True)
     assert (made.quality, made.hours) == (1, 5.25)
 
 
@@ -216,7 +218,7 @@ def test_each_kind_names_its_own_modifier_and_a_bowl_has_none(article, summary):
 
 
 def test_a_listed_article_keeps_its_kind_when_its_test_and_hours_are_changed():
-    assert craft("Ceramic Bowl", crafter(20), [1], described={"test": "Ceramics", "hours": 2}).modifier is None
+    assert craft("Ceramic Bowl", crafter(20), [1], test="Ceramics", hours=2).modifier is None
 
 
 def test_diamonds_roll_even_at_a_cap_of_0_and_make_the_base_article():
@@ -245,10 +247,10 @@ def test_decoration_doubles_the_hours_and_nothing_else():
 
 
 def test_it_is_the_tested_skill_that_allows_decoration():
-    assert craft("Dagger [decorated]", crafter(40), [1], described={"test": "textile"}).hours == 70
+    assert craft("Dagger [decorated]", crafter(40), [1], test="textile").hours == 70
     for article, described in [("Dagger", {}), ("Wool Carpet", {"test": "Ceramics"})]:
         with pytest.raises(Malformed, match="Textilecraft"):
-            prepare(f"{article} [decorated]", crafter(40), described=described)
+            prepare(f"{article} [decorated]", crafter(40), **described)
 
 
 def test_an_articles_note_comes_with_its_result_its_days_and_its_odds():
@@ -302,7 +304,7 @@ def test_the_limit_on_days_reckons_with_junk():
 
 
 def test_a_figure_that_is_given_holds_for_whatever_lock_is_made():
-    assert craft("Lock [complexity 7]", crafter(30), [1], described={"hours": 8}).hours == 8
+    assert craft("Lock [complexity 7]", crafter(30), [1], hours=8).hours == 8
 
 
 @pytest.mark.parametrize(
@@ -396,7 +398,7 @@ def test_the_gm_sets_a_workshop_without_rolling():
 
 @pytest.mark.parametrize(
     ("trade", "named", "narrower"),
-    [("", True, [0]), ("Metalcraft", True, []), ("", False, [0, 1, 2]), ("Ceramics", False, [1])],
+    [(None, True, [0]), ("Metalcraft", True, []), (None, False, [0, 1, 2]), ("Ceramics", False, [1])],
 )
 def test_setting_a_workshop_names_those_that_still_come_before_it(trade, named, narrower):
     notes = set_up(Workshop(3, trade), named).notes
@@ -450,7 +452,7 @@ def test_the_remedy_for_a_bar_is_the_same_order_with_a_proxy():
 @pytest.mark.parametrize("order", [{}, {"days": 2}, {"workshop_repair": 2}])
 @pytest.mark.parametrize("article", ["Arrows", "Lock [complexity 1]", "Silk Purse [decorated]"])
 def test_a_prepared_craft_is_stored_whole_and_refuses_a_field_that_it_does_not_know(article, order):
-    prepared = prepare(article, crafter(60), described={"hours": 9}, workshop=2, **order)
+    prepared = prepare(article, crafter(60), hours=9, workshop=2, **order)
     stored = msgspec.json.encode(prepared)
     assert msgspec.json.decode(stored, type=type(prepared)) == prepared
     for part in (b'"work":{', b'"article":{'):

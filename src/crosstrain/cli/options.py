@@ -94,6 +94,31 @@ of_a_test = together(
         help="Leave out a condition, or fatigue. Repeatable.",
     ),
 )
+of_an_order = together(
+    click.option("--workshop", type=Amount(), metavar="STARS", help="1 to 5, for this crafter and trade."),
+    click.option("--faster", type=Amount(), metavar="K", help="The diamonds to spend on speed."),
+    click.option("--days", type=Amount(), metavar="N", help="Make as many as fit in N days, and total them."),
+    click.option("--repair", is_flag=True, help="Restore one point of quality in the field."),
+    click.option("--workshop-repair", type=Amount(), metavar="N", help="Mend N lost points of quality in a workshop."),
+    click.option("--kind", metavar="KIND", help="The article's kind: weapon, bow, projectile, armour or goods."),
+    click.option("--hours", type=float, metavar="H", help="Its time."),
+    click.option("--cost", type=float, metavar="PENCE", help="Its materials."),
+    click.option("--price", type=float, metavar="PENCE", help="What a sound one sells for."),
+    click.option("--cap", type=Amount(), metavar="N", help="The most masterwork successes that count."),
+)
+ORDER_PARTS = (
+    "workshop",
+    "faster",
+    "days",
+    "repair",
+    "workshop_repair",
+    "test",
+    "kind",
+    "hours",
+    "cost",
+    "price",
+    "cap",
+)
 everyone = together(
     click.option("--all", "everyone", is_flag=True, help="For every player character."),
     click.option("--npcs", is_flag=True, help="With --all, non-player characters too."),
@@ -147,6 +172,11 @@ def test_of(words: Sequence[str], who: str | None, given: dict[str, Any]) -> Req
     if not request.text and request.track is None:
         raise click.UsageError('Name a test, such as "Stealth -10".')
     return request
+
+
+def order_of(given: dict[str, Any]) -> dict[str, Any]:
+    """The parts of a craft's order that were typed."""
+    return {part: given[part] for part in ORDER_PARTS if given.get(part) is not None and given[part] is not False}
 
 
 def everyone_of(given: dict[str, Any]) -> Everyone | None:

@@ -63,9 +63,9 @@ def _test(sources: Sources, request: Request, again: bool) -> Iterator[str]:
 
 
 def _order(order: Mapping[str, Any]) -> Iterator[str]:
-    own = {key: value for key, value in order.items() if key not in ("article", "described")}
+    own = {key: value for key, value in order.items() if key != "article"}
     yield order["article"]
-    yield from _options(order.get("described", {}) | own | {"wait": order.get("faster", 0) is None})
+    yield from _options(own | {"wait": order.get("faster", 0) is None})
 
 
 def _condition(condition: Condition) -> Iterator[str]:

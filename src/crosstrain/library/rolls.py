@@ -67,6 +67,12 @@ def craft(article: str, *, dice: Faces = (), seed: int | None = None, **options:
     return _rolled(game, ordered(article, own), dice_of(dice, seed))
 
 
+def craft_odds(article: str, **options: Any) -> Any:
+    """The exact odds of `craft`, with the same options."""
+    game, own = _game(options)
+    return game.prepare(ordered(article, own)).odds()
+
+
 def odds(test: str, *, times: int | None = None, reach: int | None = None, **options: Unpack[Options]) -> Odds:
     """The exact odds of a test, and of its total over `times` tests."""
     refuse_unknown(options, Options.__annotations__)

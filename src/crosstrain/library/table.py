@@ -71,8 +71,11 @@ class Table(Campaign):
         return rolls.roll(self, request_of(test, options), dice_of(dice, seed))
 
     def craft(self, article: str, *, dice: Faces = (), seed: int | None = None, **options: Any) -> Receipt:
-        """Takes the options of `roll`, and those of the order: `workshop`, `days`, `faster`, `repair` and so on."""
+        """Takes the options of `roll`, and those of the order: `workshop`, `days`, `faster`, `hours` and so on."""
         return rolls.roll(self, ordered(article, options), dice_of(dice, seed))
+
+    def craft_odds(self, article: str, **options: Any) -> Any:
+        return self.odds(ordered(article, options))
 
     def amend(
         self,

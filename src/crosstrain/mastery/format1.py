@@ -50,4 +50,4 @@ def _craft(result: Document) -> PreparedCraft:
 def _order(old: Document) -> Document:
     kept = {key: old[key] for key in ("workshop", "repair", "days")}
     name = f'"{old["name"]}"' if "[" in old["name"] else old["name"]  # Brackets held no facts then.
-    return {"article": name, "described": old["article"], "faster": None, **kept}
+    return {"article": name, **old["article"], "faster": None, **kept}

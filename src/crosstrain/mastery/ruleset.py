@@ -43,7 +43,7 @@ class Mastery(RuleSet):
     house_keys = ("untrained", "fate", "skills", "tasks", "articles")
     units = ("SV", "ML")
     burdens = ("fatigue", "wounds")
-    gm_orders = ("workshop", "described")
+    gm_orders = ("workshop", "test", "hours", "kind", "cost", "price", "cap")
 
     rulebook: Rulebook
 

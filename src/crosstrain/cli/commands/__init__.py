@@ -37,6 +37,7 @@ COMMANDS = {
         "restore": "campaign",
         "house": "conditions",
         "ruling": "conditions",
+        "workshop": "craft",
         "log": "history",
         "evening": "history",
     },

@@ -3,73 +3,95 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import replace
 
+from crosstrain.cli import completion, options
 from crosstrain.cli import framework as cli
-from crosstrain.cli import options
 from crosstrain.cli.commands.rolls import rolled
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Malformed
+from crosstrain.core.names import tidy
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Result, Roll
-from crosstrain.mastery.craft.order import Split
 from crosstrain.mastery.craft.piece import FASTER, Crafted
+from crosstrain.rounds import prepare_round
 
-DESCRIBING = ("test", "hours", "cost", "cap", "kind")  # The options that describe an article.
-ORDERING = ("workshop", "days", "repair")
+FOR_A_SPLIT = ("faster", "entry", "dice", "seed", "as_", "campaign_path", "json")
+FOR_A_ROLL = ("dice", "seed", "wait", "visibility", "secret")
+OTHER_REPAIR = "For a repair in a workshop, give --workshop-repair and the points of quality that were lost."
+DAYS_DO_NOT_WAIT = "Days of work cannot wait for a choice, so no diamond went on speed."
 
 
 @cli.command("craft Arrows --as Tamsin --party demo --proxy Metalcraft=Borin", cli.ANY_SOURCE)
 @click.argument("words", metavar="ARTICLE", nargs=-1)
-@click.option("--workshop", type=int, metavar="STARS", help="1 to 5. A campaign remembers it; else 1.")
-@click.option("--days", type=int, metavar="N", help="Make as many as fit in N days, and total them.")
-@click.option(
-    "--faster", type=int, metavar="K", help="Diamonds to spend on speed. With no article, settles a waiting craft."
-)
-@click.option("--wait", is_flag=True, help="In a campaign, leave the diamonds to be split later, after any Fate.")
-@click.option("--repair", is_flag=True, help="Restore one point of quality in the field.")
 @click.option("--odds", is_flag=True, help="Show the odds, and roll nothing.")
+@click.option("--wait", is_flag=True, help="In a campaign, leave the diamonds to be split later, after any Fate.")
 @click.option("--test", metavar="TEST", help="The article's test; with --hours, this describes a new one.")
-@click.option("--hours", type=float, metavar="H", help="The article's time.")
-@click.option("--cost", type=float, metavar="PENCE", help="Its materials.")
-@click.option("--cap", type=int, metavar="N", help="The most masterwork successes that count.")
-@click.option("--kind", metavar="KIND", help="weapon, bow, projectile, armour or goods.")
+@options.of_an_order
 @options.entry
 @options.dice
 @options.of_a_test
 @options.visibility
 @options.of_a_round
-def craft(sources: Sources, words: tuple[str, ...], faster: int | None, wait: bool, **given: Any) -> Answer:
-    """Make or repair an article (d100)."""
+def craft(sources: Sources, words: tuple[str, ...], odds: bool, wait: bool, **given: Any) -> Answer:
+    """Make or repair an article (d100).
+
+    With no article, --faster K settles a craft that is waiting.
+    """
     dice = Dice(given["dice"], given["seed"])
-    if given["entry"] is not None and words:
-        raise Malformed("--entry names a waiting craft, so it goes without an article.")
     if not words:
-        if faster is None:
-            hint = Hint("See them all", ("list", "articles"))
-            raise Malformed("Name an article, or settle a waiting craft with --faster K.", hint=hint)
-        return sources.need_table().play(Split(faster), sources.who, entry=given["entry"], dice=dice).answer()
-    order = {"article": " ".join(words), **_given(given, ORDERING)}
-    if described := _given(given, DESCRIBING):
-        order["described"] = described
-    if faster is not None or wait:
-        order["faster"] = faster
+        return _split(sources, given["faster"], given["entry"], dice)
+    if given["entry"] is not None:
+        raise Malformed("--entry names a waiting craft, so it goes without an article.")
+    order = {"article": " ".join(words), **options.order_of(given)}
     request = replace(options.request_of((), sources.who, given), order=order)
-    if given["odds"]:
-        if request.is_round:
-            raise Malformed("--odds weighs one crafter's work.", hint=Hint("To compare them all", ("who", "TEST")))
+    told = _odds(sources, request) if odds else _made(sources, request, dice, wait)
+    return told.with_notes([OTHER_REPAIR]) if "repair" in order and "workshop_repair" not in order else told
+
+
+def _typed() -> dict[str, str]:
+    """The options that were typed, each by the name of its value."""
+    context = click.get_current_context()
+    names = {param.name: param.opts[0] for param in context.command.params if param.name}
+    return {
+        key: name for key, name in names.items() if context.get_parameter_source(key) is ParameterSource.COMMANDLINE
+    }
+
+
+def _split(sources: Sources, faster: int | None, entry: int | None, dice: Dice) -> Answer:
+    if faster is None:
+        hint = Hint("See them all", ("list", "articles"))
+        raise Malformed("Name an article, or settle a waiting craft with --faster K.", hint=hint)
+    if idle := [name for key, name in _typed().items() if key not in FOR_A_SPLIT]:
+        raise Malformed(f"{idle[0]} goes with an article. With none, this only settles a waiting craft.")
+    return sources.need_table().split(faster, entry, who=sources.who, dice=dice).answer()
+
+
+def _odds(sources: Sources, request: Request) -> Answer:
+    if idle := [name for key, name in _typed().items() if key in FOR_A_ROLL]:
+        raise Malformed(f"--odds rolls nothing, so it goes without {idle[0]}.")
+    if not request.is_round:
         return answer(sources.game.prepare(request).odds())
+    odds = replace(prepare_round(sources.game, request).odds(), test=tidy(request.order["article"]))
+    return answer(odds).with_notes(["To succeed is to make it with no flaw, or to mend it."])
+
+
+def _made(sources: Sources, request: Request, dice: Dice, wait: bool) -> Answer:
     if wait:
         sources.need_table()
-    if "faster" in order or request.is_round or not sources.interactive or _has_workshop_dice(sources, request, dice):
+    if "faster" in request.order:
         return rolled(sources, request, dice)
-    return _asking_for_the_split(sources, replace(request, order=order | {"faster": None}), dice)
-
-
-def _given(given: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: given[name] for name in names if given[name] is not None and given[name] is not False}
+    if "days" in request.order:
+        return rolled(sources, request, dice).with_notes([DAYS_DO_NOT_WAIT] if wait else [])
+    waiting = replace(request, order=request.order | {"faster": None})
+    if wait:
+        return rolled(sources, waiting, dice)
+    if request.is_round or not sources.interactive or _has_workshop_dice(sources, request, dice):
+        return rolled(sources, request, dice)
+    return _asking_for_the_split(sources, waiting, dice)
 
 
 def _has_workshop_dice(sources: Sources, request: Request, dice: Dice) -> bool:
@@ -84,7 +106,7 @@ def _asking_for_the_split(sources: Sources, request: Request, dice: Dice) -> Ans
         return answer((made if chosen is None else made.after({FASTER: chosen}, dice)).result)
     receipt = sources.table.roll(request, dice=dice)
     if (chosen := _split_asked(sources, receipt.result)) is not None:
-        receipt = sources.table.play(Split(chosen), entry=receipt.number, dice=dice)
+        receipt = sources.table.split(chosen, receipt.number, dice=dice)
     return receipt.answer()
 
 
@@ -99,3 +121,13 @@ def _split_asked(sources: Sources, result: Result) -> int | None:
     chosen = click.prompt("\nDiamonds to spend on speed, at 10% each", "0", type=options.one_of(*choices))
     click.echo()
     return None if chosen == "wait" else int(chosen)
+
+
+@cli.command("workshop 3 --as Borin --trade Weaponcraft", "several campaign")
+@click.argument("stars", type=options.Amount())
+@click.option("--trade", metavar="SKILL", shell_complete=completion.skills, help="The one skill that it serves.")
+@click.option("--all", "everyone", is_flag=True, help="For everyone who has none of their own.")
+def workshop(sources: Sources, stars: int, trade: str | None, everyone: bool) -> Answer:
+    """Give a crafter a workshop of 1 to 5 stars (d100)."""
+    to_all = "players" if everyone else None
+    return sources.need_table().workshop(stars, who=sources.several, everyone=to_all, trade=trade).answer()

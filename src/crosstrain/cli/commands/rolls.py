@@ -71,9 +71,11 @@ def _asked(question: Fact) -> str:
 @options.dice
 @options.of_a_test
 @options.visibility
+@options.of_an_order
 def amend(sources: Sources, words: tuple[str, ...], entry: int | None, drop: tuple[str, ...], **given: Any) -> Answer:
     """Correct a roll. It keeps its dice, and all that you do not change."""
-    added, dice = options.request_of(words, None, given), Dice(given["dice"], given["seed"])
+    added = replace(options.request_of(words, None, given), order=options.order_of(given))
+    dice = Dice(given["dice"], given["seed"])
     return sources.need_table().amend(entry, added, who=sources.who, drop=drop, dice=dice).answer()
 
 

@@ -21,8 +21,11 @@ from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.names import standard_test
 from crosstrain.mastery.rulebook import Rulebook, base_of
 
-Kind = Literal["weapon", "bow", "projectile", "armour", "goods", "lock"]
+OpenKind = Literal["weapon", "bow", "projectile", "armour", "goods"]  # Those that a new article can be of.
+Kind = Literal[OpenKind, "lock"]
 Pence = Annotated[float, Meta(ge=0, le=LARGEST_NUMBER)]
+Hours = Annotated[float, Meta(gt=0, le=LARGEST_NUMBER)]
+Cap = Annotated[int, Meta(ge=0, le=5)]
 
 LOCK = "Lock"
 COMPLEXITY = Fact("complexity", "number", lowest=1, highest=9, required=True, label="Complexity wanted")
@@ -36,10 +39,10 @@ class Article(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     """`cost` is of the materials, and `price` is what a sound one sells for."""
 
     test: str
-    hours: Annotated[float, Meta(gt=0, le=LARGEST_NUMBER)]
+    hours: Hours
     kind: Kind = "weapon"
     cost: Pence = 0
-    cap: Annotated[int, Meta(ge=0, le=5)] = 5
+    cap: Cap = 5
     price: Pence | None = None
     aliases: tuple[str, ...] = ()
     note: str = ""
@@ -122,9 +125,7 @@ class Articles:
         if same(name, [LOCK]) and facts:
             return self._lock(facts, figures)
         if "test" in figures and "hours" in figures and not self._is_listed(name):
-            article = validated(figures, Article)
-            _refuse_kind(article, is_lock=False)
-            return _with_facts(name, article, facts, "" if "kind" in figures else TAKEN_AS_A_WEAPON)
+            return _with_facts(name, validated(figures, Article), facts, "" if "kind" in figures else TAKEN_AS_A_WEAPON)
         name = self._find(name)
         if self.named[name].kind == "lock":
             return self._lock(facts, figures)
@@ -165,9 +166,8 @@ class Articles:
         by_alias = {name for alias, name in self._aliases if beginning(typed, [alias])}
         if fits := sorted(by_alias.union(beginning(typed, self.named))):
             return only(typed, fits)
-        near = suggestion(typed, [*self.named, *(alias for alias, _ in self._aliases)])
         hint = Hint("It can be described on the spot", options={"test": "TEST", "hours": "H"})
-        raise Unknown(f'There is no article "{typed}". {near}', hint=hint)
+        raise Unknown(f'There is no article "{typed}". {suggestion(typed, self.named)}', hint=hint)
 
     @property
     def trades(self) -> list[str]:

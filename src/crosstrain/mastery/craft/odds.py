@@ -94,7 +94,7 @@ class CraftOdds(core.Odds, frozen=True, kw_only=True):
             yield "Mean value", f"×{figure(split.value)}"
             yield "Masterwork", percent(split.improved)
         if split.sale_pence is not None:
-            yield "Mean sale", f"{figure(split.sale_pence)}d"
+            yield "Mean pence", figure(split.sale_pence)
 
 
 def weigh(side: Prepared, work: Work, faster: int, notes: Sequence[str]) -> CraftOdds:

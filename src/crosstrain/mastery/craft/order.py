@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from math import ceil
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from crosstrain.core.answer import as_json
 from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
-from crosstrain.core.names import same, suggestion
+from crosstrain.core.names import proper, same, suggestion
 from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Amount
@@ -19,7 +19,7 @@ from crosstrain.core.validation import LARGEST_NUMBER, validated
 from crosstrain.core.wording import counted, figure
 from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles
+from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles, Cap, Hours, OpenKind, Pence, Wanted
 from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays
 from crosstrain.mastery.craft.work import HOURS_A_DAY, MOST_FASTER, Repair, Work
 from crosstrain.mastery.names import Resolved, Resolver
@@ -38,15 +38,22 @@ FIELD_REPAIR = "This is a field repair: no Secondary Modifier, proxy, workshop o
 
 
 class Order(Struct, frozen=True, forbid_unknown_fields=True):
-    """A request's order. Its test travels as the request's text, so that it can be amended like any other."""
+    """A request's order. If the request has a text, as after an amendment, that is the test."""
 
     article: str  # With any facts: `Lock [complexity 6]`.
-    described: dict[str, Any] = {}  # Figures of the article that are given on the spot.
     workshop: int | None = None
     repair: bool = False
     workshop_repair: int | None = None  # The points of quality that were lost.
     days: int | None = None
     faster: int | None = 0  # None leaves the diamonds to be split later.
+
+    # Figures of the article that are given on the spot.
+    test: str | None = None
+    hours: Hours | None = None
+    kind: OpenKind | None = None
+    cost: Pence | None = None
+    price: Pence | None = None
+    cap: Cap | None = None
 
     def __post_init__(self) -> None:
         _refuse_faster(self.faster or 0)
@@ -54,6 +61,10 @@ class Order(Struct, frozen=True, forbid_unknown_fields=True):
             _refuse_stars(self.workshop)
         if self.workshop_repair is not None and not 1 <= self.workshop_repair <= LARGEST_NUMBER:
             raise Malformed(f"A workshop repair mends from 1 to {LARGEST_NUMBER:,} lost points of quality.")
+
+    def wanted(self, articles: Articles) -> Wanted:
+        given = {key: getattr(self, key, None) for key in Article.__struct_fields__}
+        return articles.wanted(self.article, {key: value for key, value in given.items() if value is not None})
 
     @property
     def kind_of_repair(self) -> Repair | None:
@@ -71,13 +82,14 @@ def _refuse_stars(stars: int) -> None:
 
 
 def ordered(request: Request, articles: Articles) -> Request:
-    order = validated(request.order, Order)
-    return replace(request, text=request.text or articles.wanted(order.article, order.described).article.test)
+    if "article" not in request.order:
+        raise Malformed("Only a craft has a workshop, diamonds to split, or the figures of an article.")
+    return replace(request, text=request.text or validated(request.order, Order).wanted(articles).article.test)
 
 
 def prepare(test: Test, request: Request, resolver: Resolver, articles: Articles) -> PreparedCraft | PreparedDays:
     order = validated(request.order, Order)
-    wanted, repair = articles.wanted(order.article, order.described), order.kind_of_repair
+    wanted, repair = order.wanted(articles), order.kind_of_repair
     side = _side(test, request, resolver, repair)
     tested = _bound(side, request, resolver, wanted.article, repair)
     trade, crafters = base_of(tested.roller.skill), tested.roller.names
@@ -177,7 +189,7 @@ class Workshop(SheetMove, frozen=True):
     what: ClassVar = "Setting a workshop"
 
     stars: int
-    trade: str = ANY_TRADE
+    trade: str | None = None
 
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
         _refuse_stars(self.stars)
@@ -193,10 +205,10 @@ class Workshop(SheetMove, frozen=True):
         )
 
     def _trade(self, at: Situation[Character, Rulebook]) -> str:
-        if not self.trade:
+        if self.trade is None:
             return ANY_TRADE
         held = {name for each in at.characters for name in each.mls}
-        name = str(find_name(self.trade, held, at.rulebook))
+        name = str(find_name(proper(self.trade, "trade"), held, at.rulebook))
         known = [*at.rulebook.names.values(), *map(base_of, held)]
         if trade := same(base_of(name), known):
             return trade
