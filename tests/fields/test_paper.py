@@ -58,6 +58,8 @@ def test_a_players_character_can_be_one_line_too_but_needs_an_archetype_and_ever
         ("War Craft 1 (Rams)", {"held": {"War Craft": (1, "Armorer", "Bowyer", "Rams")}}),
         ("Language Science: Elvish", {"held": HELD | {"Language Science": (1, "Elvish")}}),
         ("Gaming Science +1 (Bridge)", {"held": HELD | {"Gaming Science": (1, "Bridge")}}),
+        ("Personality Art: Etiquette", {"held": HELD | {"Personality Art": (1, "Etiquette")}}),
+        ("Native Culture: Games", {"held": HELD | {"Hill Culture": (2, "Hillish", "Hill Etiquette", "Games")}}),
         ("Armorer none", {"held": {"War Craft": (2, "Bowyer")}}),
         ("War Craft: Armorer none", {"held": {"War Craft": (2, "Bowyer")}}),
         ("War Craft none", {"held": {}}),
@@ -159,3 +161,10 @@ def test_a_fault_in_a_spreadsheet_is_named_and_no_blank_is_guessed(tmp_path, row
 
 def test_a_cultures_spelling_can_be_corrected():
     assert list(after(Set("culture Hi-ll"), sheet()).fields) == ["Hi-ll Culture"]
+
+
+def test_a_non_player_character_who_is_given_to_a_player_is_not_legal_until_it_is_filled_in():
+    given = after(Set("Strength 12"), replace(npc("Charisma 12"), npc=False))
+    assert ledger(given, RULEBOOK).faults == (
+        "A player's character needs an archetype, Intelligence, Wisdom, Endurance and Agility.",
+    )

@@ -169,6 +169,10 @@ class RuleSet(ABC):
     def check(self, character: Character) -> Answer:
         """Its data has `legal` and `faults`."""
 
+    def cost(self, character: Character, purchase: str, pick: bool) -> Answer:
+        """The price of one purchase, or with none of them all."""
+        raise Malformed(f"Purchases belong to the other game, and {character.name} plays the {self.name} rules.")
+
     # Campaign files
 
     @classmethod

@@ -20,6 +20,9 @@ MOST_ITEMS = 5000
 # Three zeros after the mark could be thousands, so `1,000` is refused. Ten zeros or nines are a formula's rounding.
 WHOLE_NUMBER = re.compile(r"\+?(\d{1,10})(?:[.,](?:0{1,2}|0{10}\d*|(9{10}\d*)))?")
 
+YES = {"yes", "y", "true", "1", "x", "npc", "✓", "✔"}
+NO = {"no", "n", "false", "0", "pc"}
+
 Number = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Signed = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Pool = Annotated[int, Meta(ge=0, le=LARGEST_POOL)]
@@ -123,6 +126,12 @@ def whole_number(text: str, most: int = LARGEST_NUMBER) -> int:
     if match is None or (number := int(match[1]) + bool(match[2])) > most:
         raise Malformed(f'"{tidy(text[:40])}" is not a whole number from 0 to {most:,}.')
     return number
+
+
+def yes_or_no(text: str, what: str) -> bool:
+    if fold(text) not in YES | NO:
+        raise Malformed(f'{what} takes yes or no, and not "{text[:40]}".')
+    return fold(text) in YES
 
 
 def as_table(value: object, place: str) -> dict[str, Any]:

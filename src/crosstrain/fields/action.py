@@ -142,9 +142,9 @@ def stand_ins(side: Side, skill: str, rulebook: Rulebook) -> dict[str, Side]:
     found = {}
     for step in (each for each in (*implied, *typed) if not each.options[-1].by):
         widened = Secondary((*step.options, suggested))
-        kept = (widened if each is step else each for each in side.secondaries)
+        items = (*side.secondaries, step) if step in implied else side.secondaries
         part = " or ".join(option.name for option in step.options)
-        found[part] = replace(side, secondaries=(*kept, *[widened] * (step in implied)))
+        found[part] = replace(side, secondaries=tuple(widened if each is step else each for each in items))
     if implied or typed:
         return found
     return {side.tested.name: replace(side, secondaries=(Secondary((suggested,)), *side.secondaries))}

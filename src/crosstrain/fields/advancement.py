@@ -6,9 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core import character as core
 from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.character import playing
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.explanation import Explanation, Grid, Line
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
@@ -142,12 +140,6 @@ def menu(character: Character, rulebook: Rulebook, pick: bool = False) -> Answer
         notes=(doubt,) if any(ware.inferred for ware in items) else (),
     )
     return Answer({"picks" if pick else "mojo": held, "menu": as_json(items)}, explanation)
-
-
-def cost(character: core.Character, typed: str, rulebook: Rulebook, pick: bool = False) -> Answer:
-    """The price of one purchase, or with nothing typed the whole menu."""
-    buyer = playing(Character, character)
-    return quote(buyer, typed, rulebook, pick).answer() if typed else menu(buyer, rulebook, pick)
 
 
 class Buy(SheetMove, frozen=True):

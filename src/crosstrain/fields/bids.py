@@ -73,7 +73,8 @@ class Bid(RollMove, frozen=True):
         if (effort := _effort(at)) is None:
             raise Refused(f"That d20 was not {character.name}'s. Only whoever rolled a step can bid on it.")
         if not (effort.archetypal or self.overruled):
-            scores = f"{character.name}'s {listed(character.archetypal_scores, 'or')}, or " * bool(character.archetypes)
+            own = character.archetypal_scores
+            scores = f"{character.name}'s {listed(own, 'or')}, or " if own else ""
             raise Refused(
                 f"Bids are for archetypal rolls: {scores}a skill held in an archetypal field.",
                 hint=Hint("The Guide can allow it", options={"overrule": "REASON"}),
@@ -103,10 +104,9 @@ def offers(at: At) -> Iterator[Offer]:
         yield Offer("Bid", bid, f"{failed}, and {at.character.name} has {held} mojo.", facts)
 
 
-def reminders(at: At) -> list[str]:
-    return [f"{at.character.name}'s player must be told that this roll failed, so that they can bid."] * bool(
-        _effort(at)
-    )
+def reminders(at: At) -> Iterator[str]:
+    if _effort(at):
+        yield f"{at.character.name}'s player must be told that this roll failed, so that they can bid."
 
 
 def _effort(at: At) -> Effort | None:

@@ -10,7 +10,7 @@ from crosstrain.core.errors import Ambiguous, Refused
 from crosstrain.core.names import fold, same
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Number, Pool, Signed
-from crosstrain.fields.abilities import ARCHETYPES, SAVES, major, minor, species_bonus
+from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SAVES, major, minor, species_bonus
 
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
 
@@ -105,6 +105,12 @@ class Character(core.Character, frozen=True, kw_only=True):
     @property
     def skills(self) -> list[str]:
         return sorted({skill for field in self.fields.values() for skill in field.skills}, key=fold)
+
+    @property
+    def lacking(self) -> list[str]:
+        """What a player's character must have, and this one has not."""
+        abilities = [name for name in ABILITIES if name not in self.abilities]
+        return abilities if self.archetype else ["an archetype", *abilities]
 
     def score(self, name: str) -> int:
         """An ability, or a saving roll: as the sheet states it, or else worked out."""

@@ -9,7 +9,7 @@ from crosstrain.core.answer import Answer
 from crosstrain.core.explanation import Explanation, Line
 from crosstrain.core.names import fold
 from crosstrain.core.wording import counted, listed
-from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, major, minor
+from crosstrain.fields.abilities import ARCHETYPES, major, minor
 from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Field, Named
 from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of
 
@@ -96,8 +96,10 @@ def at_creation(character: Character) -> tuple[Character, list[str]]:
 
 
 def ledger(character: Character, rulebook: Rulebook) -> Ledger:
-    if not character.archetype or len(character.abilities) < len(ABILITIES):
+    if character.lacking and character.npc:
         return Ledger(character.name, notes=("With no archetype or only some scores, there are no picks to count.",))
+    if character.lacking:
+        return Ledger(character.name, faults=(f"A player's character needs {listed(character.lacking)}.",))
     made, unshown = at_creation(character)
     free = free_fields(made, rulebook)
     spending = [_spent_on(made, name, free.get(name), rulebook) for name in made.fields]

@@ -10,7 +10,7 @@ from crosstrain.core.names import same
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.wording import listed
 from crosstrain.fields.character import Character, Named
-from crosstrain.fields.names import Namer, own
+from crosstrain.fields.names import Namer, as_rolled_by
 from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of
 
 MOST_SKILLS = 12
@@ -150,7 +150,7 @@ class Rulings:
 
     def applied(self, option: Named, character: Character) -> Named:
         """An option as it is for one character."""
-        option = own(option, character)
+        option = as_rolled_by(option, character)
         skill = str(option.skill)
         if not skill or character.holding(skill) or self._rulebook.lists(skill):
             return option

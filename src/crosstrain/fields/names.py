@@ -75,16 +75,22 @@ def near_misses(skills: Iterable[str], rulebook: Rulebook) -> Iterator[str]:
             yield f'"{skill}" is kept as a skill of its own. Was {listed(meant, "or", most=4)} meant?'
 
 
-def own(named: Named, character: Character) -> Named:
-    """What `Native Culture`, `Native Language` and `Etiquette` mean for one character."""
+def with_native_names(named: Named, character: Character) -> Named:
+    """With what `Native Culture` and `Native Language` mean for one character."""
     field, skill, native = named.field, named.skill, character.native
     if native and field == NATIVE_CULTURE:
         field = native.culture
     if native and skill == NATIVE_LANGUAGE:
         skill = native.language
-    if fold(last_word(skill)) == fold(ETIQUETTE) and not character.holding(skill):
-        skill = _etiquette(Named(field, skill), character)
     return Named(field, skill)
+
+
+def as_rolled_by(named: Named, character: Character) -> Named:
+    """In a roll, `Etiquette` too means the character's own."""
+    named = with_native_names(named, character)
+    if fold(last_word(named.skill)) == fold(ETIQUETTE) and not character.holding(named.skill):
+        return Named(named.field, _etiquette(named, character))
+    return named
 
 
 def _etiquette(named: Named, character: Character) -> str:
@@ -207,8 +213,7 @@ def find_purchase(typed: str, character: Character, rulebook: Rulebook, *, look_
             raise Malformed(f'"{step.skill}" is more than one skill. Buy each by itself.')
     skill = step.skill and namer.written_skill(step.skill.replace('"', ""))
     field = namer.field(field) if look_up else namer.written_field(field)
-    meant = own(Named(field, skill if skill == NATIVE_LANGUAGE else ""), character)
-    return Named(meant.field, meant.skill or skill)
+    return with_native_names(Named(field, skill), character)
 
 
 def _refuse_bare_skill(typed: str, character: Character, namer: Namer) -> None:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
-from crosstrain.core.names import beginning, fold, only, pick, proper, same, suggestion
+from crosstrain.core.names import beginning, fold, only, proper, same, suggestion
 from crosstrain.core.notation import Quoted, Setting, Vocabulary, parse_ratings
 from crosstrain.core.request import Hint
-from crosstrain.core.validation import LARGEST_NUMBER, LARGEST_POOL
+from crosstrain.core.validation import LARGEST_NUMBER, LARGEST_POOL, yes_or_no
 from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import (
     ABILITIES,
@@ -32,7 +32,7 @@ from crosstrain.fields.names import (
     filed_skill,
     find_purchase,
     near_misses,
-    own,
+    with_native_names,
 )
 from crosstrain.fields.rulebook import Rulebook, kind_of
 
@@ -63,9 +63,9 @@ class Pen:
         return Namer([self.character], self._rulebook)
 
     def read(self, text: str) -> list[Setting]:
-        fields = [*self._rulebook.field_names.values(), *self.character.fields]
-        worded = [*WORDED, "borrowed field", "Sorcerer", *ARCHETYPES, *SPECIES, *fields]
-        return parse_ratings(text, Vocabulary(self._namer.names), worded, most=LARGEST_POOL)
+        namer = self._namer
+        worded = [*WORDED, "borrowed field", "Sorcerer", *ARCHETYPES, *SPECIES, *namer.fields.values()]
+        return parse_ratings(text, Vocabulary(namer.names), worded, most=LARGEST_POOL)
 
     def write(self, settings: Iterable[Setting]) -> None:
         """The native culture goes first, since the rest may speak of it."""
@@ -95,10 +95,10 @@ class Pen:
         if missing := [part for part in NATIVE if self._native and part not in self._native]:
             raise Ambiguous(f"A native culture comes with a language and an etiquette. Give the {listed(missing)} too.")
         character = self.character.with_native_culture(self._rulebook.start.native_bonus)
-        lacking = ["an archetype"] * (not character.archetype) + [a for a in ABILITIES if a not in character.abilities]
-        if lacking and not character.npc:
+        unfinished_before = not self._new and not self._first.npc and self._first.lacking
+        if character.lacking and not character.npc and not unfinished_before:
             hint = Hint("A non-player character can do without", options={"npc": True}) if self._new else None
-            raise Ambiguous(f"As a player's character, {character.name} needs {listed(lacking)}.", hint=hint)
+            raise Ambiguous(f"As a player's character, {character.name} needs {listed(character.lacking)}.", hint=hint)
         remarks = list(near_misses((s for s in character.skills if not self._first.holding(s)), self._rulebook))
         for gone in at_creation(character)[1]:
             character = replace(character, **_without(character, gone))
@@ -117,7 +117,8 @@ class Pen:
             return part
         if setting.form in ("value", "change") and not self._namer.knows(name):
             fits = beginning(name, (*SCORES, "mojo", "experience", "level", *self.character.fields))
-            return next((each for each in fits and [only(name, fits)] if each in RANGES), None)
+            if fits and only(name, fits) in RANGES:
+                return fits[0]
         return None
 
     def _note(self, part: str, told: str, was: object = None) -> None:
@@ -153,7 +154,7 @@ class Pen:
         """`words` is None for "none"."""
         character = self.character
         if part == "NPC":
-            npc = words is not None and pick(words or "yes", ("yes", "no"), "answer") == "yes"
+            npc = words is not None and yes_or_no(words or "yes", part)
             self.character = replace(character, npc=npc)
             return self._note(part, "a non-player character" if npc else "a player's character")
         if words == "" or (words is None and part not in ("borrowed", "bought", "player")):
@@ -203,7 +204,8 @@ class Pen:
 
     def _field_named(self, typed: str) -> str:
         held = beginning(typed, self.character.fields) if not kind_of(typed) else []
-        return own(Named(self._namer.written_field(only(typed, held) if held else typed)), self.character).field
+        name = self._namer.written_field(only(typed, held) if held else typed)
+        return with_native_names(Named(name), self.character).field
 
     def _field(self, setting: Setting) -> None:
         """A field's number is its bonus, with or without a sign. Its skills are added to those that it has."""
@@ -221,13 +223,11 @@ class Pen:
         if setting.form == "words":
             self.changes.append((f"{name}: {listed(skills)}", None))
         else:
-            self._note(
-                name, f"{name} {bonus:+d}" + f" with {listed(skills)}" * bool(skills), held and f"{held.bonus:+d}"
-            )
+            taught = f" with {listed(skills)}" if skills else ""
+            self._note(name, f"{name} {bonus:+d}{taught}", held and f"{held.bonus:+d}")
 
     def _skill_named(self, typed: str) -> str:
-        skill = self._namer.written_skill(typed)
-        return own(Named(skill=skill), self.character).skill
+        return with_native_names(Named(skill=self._namer.written_skill(typed)), self.character).skill
 
     def _refuse_stranger(self, typed: str) -> None:
         if fold(typed) in self._namer.fields or kind_of(typed) or beginning(typed, self.character.fields):

@@ -138,7 +138,7 @@ class Fields(RuleSet):
     def reminders(self, at: RollSituation[Any, Any]) -> Sequence[str]:
         from crosstrain.fields import bids
 
-        return bids.reminders(at)
+        return list(bids.reminders(at))
 
     # Sheets
 
@@ -158,6 +158,12 @@ class Fields(RuleSet):
     def sheet(self, character: core.Character) -> Answer:
         own = playing(Character, character)
         return sheet.sheet(own, self.rulebook, self.picks_left(own))
+
+    def cost(self, character: core.Character, purchase: str, pick: bool) -> Answer:
+        from crosstrain.fields.advancement import menu, quote
+
+        buyer, rulebook = playing(Character, character), self.rulebook
+        return quote(buyer, purchase, rulebook, pick).answer() if purchase else menu(buyer, rulebook, pick)
 
     def status(self, character: Character) -> str:
         """Mojo, experience and any unspent picks, in a line."""

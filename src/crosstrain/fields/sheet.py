@@ -87,8 +87,9 @@ def from_document(document: Document, rulebook: Rulebook) -> tuple[Character, li
         native=native,
         fields=fields,
     )
+    if not character.npc and not character.archetype:
+        filer.faults.append('"archetype" is missing.')
     if not character.npc:
-        filer.faults += ['"archetype" is missing.'] * (not character.archetype)
         filer.faults += [f"abilities: {name} is missing." for name in ABILITIES if name not in character.abilities]
     filer.faults.raise_any()
     character = character.with_native_culture(rulebook.start.native_bonus)
@@ -144,7 +145,7 @@ def sheet(character: Character, rulebook: Rulebook, picks_left: int) -> Answer:
     explanation = Explanation(
         title=f"{character.name} · {character.species} {levels}{age}",
         headline=status(character, rulebook, picks_left),
-        parts=(Explanation(grid=_scores(character)), *[_fields(character, rulebook)] * bool(character.fields)),
+        parts=(Explanation(grid=_scores(character)), *([_fields(character, rulebook)] if character.fields else [])),
         notes=tuple(filter(None, [rulebook.level_due(character)])),
     )
     worked_out = {

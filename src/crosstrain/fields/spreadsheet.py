@@ -15,7 +15,8 @@ from crosstrain.fields.paper import OTHER_NAMES, RANGES, WORDED, Pen
 from crosstrain.fields.rulebook import Rulebook
 
 FIELDS = "Fields"
-HEADINGS = [*(part for part in RANGES if part not in ARCHETYPES), *WORDED[:-3], FIELDS, *WORDED[-3:]]
+# In the order of writing: only what a sheet has can be marked as bought.
+HEADINGS = [*(part for part in (*RANGES, *WORDED) if part not in (*ARCHETYPES, "bought")), FIELDS, "bought"]
 MOST_FAULTS = 10 * Faulty.SHOWN
 
 

@@ -145,11 +145,7 @@ class Table(Campaign):
 
     def cost(self, purchase: str = "", *, who: str | None = None, pick: bool = False) -> Answer:
         """The price of a d20 purchase, or the whole menu."""
-        from crosstrain.fields.advancement import cost
-
-        return cost(
-            self.character(who), checked("purchase", purchase, str), self.game.rulesets["fields"].rulebook, pick
-        )
+        return self.game.ruleset().cost(self.character(who), checked("purchase", purchase, str), pick)
 
     def list(self, what: str, containing: str = "", who: str | None = None) -> Answer:
         permit(self, ["gm", "player"])

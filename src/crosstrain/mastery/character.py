@@ -8,9 +8,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
-from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.errors import Ambiguous, Unknown
 from crosstrain.core.names import fold, proper, same, suggestion
-from crosstrain.core.validation import Number, Signed, whole_number
+from crosstrain.core.validation import Number, Signed, whole_number, yes_or_no
 from crosstrain.core.wording import listed
 from crosstrain.mastery.rating import ML_PER_SCORE, Rating
 from crosstrain.mastery.tasks import FatigueKind
@@ -23,8 +23,6 @@ FATIGUE_KINDS: tuple[FatigueKind, ...] = get_args(FatigueKind)
 PARTICULARS = {fold(name): name for name in ("Fate", "Move", "NPC", "personal fatigue", "Fatigue", *FATIGUE_KINDS)}
 PARTICULARS |= {"fatepoint": "Fate", "fatepoints": "Fate"}
 TIED_FATE = re.compile(r"fate(?: points?)? ?(?::(?P<after>.+)|\((?P<within>.+)\))", re.IGNORECASE)
-YES = {"yes", "y", "true", "1", "x", "npc", "✓", "✔"}
-NO = {"no", "n", "false", "0", "pc"}
 
 Points = Number | Literal["unlimited"]
 
@@ -142,9 +140,7 @@ class Particular(Struct, frozen=True):
     def read(self, text: str) -> Points:
         """`NPC` takes a yes or a no, and gives 1 or 0."""
         if self.name == "NPC":
-            if fold(text) not in YES | NO:
-                raise Malformed(f'NPC takes yes or no, and not "{text[:40]}".')
-            return int(fold(text) in YES)
+            return int(yes_or_no(text, "NPC"))
         return UNLIMITED if self.name == "Fate" and fold(text) == UNLIMITED else whole_number(text)
 
     def of(self, character: Character) -> Points:

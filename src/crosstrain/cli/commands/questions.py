@@ -53,9 +53,8 @@ def who(sources: Sources, words: tuple[str, ...], npcs: bool, **given: Any) -> A
 @click.option("--pick", is_flag=True, help="The price in picks.")
 def cost(sources: Sources, words: tuple[str, ...], pick: bool) -> Answer:
     """Price a purchase in mojo, or show the whole menu (d20)."""
-    from crosstrain.fields.advancement import cost
-
-    return cost(sources.character(), " ".join(words), sources.game.rulesets["fields"].rulebook, pick)
+    character = sources.character()
+    return sources.game.ruleset(character).cost(character, " ".join(words), pick)
 
 
 @cli.command("list skills weather --rules fields", cli.ANY_SOURCE, name="list")
