@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from crosstrain import Barred
 from crosstrain.core.request import Request
-from crosstrain.planning import what_to_improve, who_should_try
+from crosstrain.questions import what_to_improve, who_should_try
 from tests.mastery.sheets import game, sheet
 
 NAMES = ("Ann", "Bob", "Col")
