@@ -14,7 +14,7 @@ from crosstrain.core.dice import Dice, Throw
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed
 from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.names import identity
-from crosstrain.core.plain_dice import are_plain_dice
+from crosstrain.core.plain_dice import PlainDice, are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import percent
@@ -46,6 +46,8 @@ class Round(Struct, frozen=True):
 
     def odds(self) -> "RoundOdds":
         """Only their opponent's roll ties their results together."""
+        if any(isinstance(test, PlainDice) for test in self.tests.values()):
+            raise Malformed("Plain dice have the same odds for everyone, so ask for them without a round.")
         each, every, none = dict.fromkeys(self.tests, Fraction(0)), Fraction(0), Fraction(0)
         for share, chances in self._cases():
             each = {name: each[name] + share * chances[name] for name in each}

@@ -67,3 +67,14 @@ def test_in_a_round_each_character_throws_their_own():
 def test_a_round_for_everyone_needs_no_sheet():
     made = prepare_round(Game(Scene(PARTY), RuleSets()), Request("d6", everyone="players"))
     assert set(made.tests) == set(PARTY.players())
+
+
+@pytest.mark.parametrize(("rules", "who"), [("mastery", "Nib"), ("fields", "Pell")])
+def test_a_player_rolls_them_in_a_campaign_and_they_are_logged(tmp_path, rules, who):
+    path = tmp_path / "t.crosstrain"
+    with crosstrain.create_campaign(path, rules, demo=True):
+        pass
+    with crosstrain.open_campaign(path, seat=who) as table:
+        table.roll("2d6+1", dice=[3, 4])
+    with crosstrain.open_campaign(path) as table:
+        assert table.log()[-1].result.total == 8

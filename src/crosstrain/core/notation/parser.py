@@ -153,7 +153,8 @@ class _TestReader(Reader):
 
     def fact(self) -> TypedFact:
         words = self.with_speciality(self.phrase(self.run(IN_A_FACT, 'a fact, such as "height 120"')))
-        return TypedFact(words, self.number() if self.next.kind in ("number", "signed") else None)
+        numbered = self.next.kind == "number" or (self.next.kind == "signed" and self.next.text[0] == "-")
+        return TypedFact(words, self.number() if numbered else None)
 
     def secondaries(self) -> list[Secondary]:
         self.take()

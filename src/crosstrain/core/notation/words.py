@@ -58,7 +58,7 @@ WORD = re.compile(
        | (?P<number>{FIGURE})
        | (?P<signed>[+-]\ ?{FIGURE})
        | (?P<quoted>"[^"]*")
-       | (?P<joint>[:/.](?=\ ?[A-Za-z"]))
+       | (?P<joint>[:.](?=\ ?[A-Za-z"]) | (?<=\ )/(?=\ [A-Za-z"]))
        | (?<=[A-Za-z")]):(?=\ ?[0-9+-])  # The colon of "Stealth: 60" is only a gap.
        | (?P<sign>\S)""",
     re.VERBOSE,

@@ -1,0 +1,97 @@
+"""Changing any word, number or sign of an accepted test changes what the answer shows, or gives an error."""
+
+import random
+import re
+
+import pytest
+from msgspec.structs import replace
+
+import crosstrain
+from crosstrain import CrosstrainError
+
+# A test is one choice from each row. A row's words all mean something, so none is the book's idle "test" or "at".
+SHAPES = {
+    "mastery": [
+        ["Climbing", "Stealth 61", "Will × 3", "Will 12 × 4", "Awareness or Perception", "Healing Base × 5"],
+        ["", "SV"],
+        ["", "by Corwen"],
+        ["", "(Metalcraft by Borin)", "(Dexterity 14 SR)", "(Melee or Agility, Will SR)", "(Will 12 × 3)"],
+        ["", "-20 darkness", "+10 rope -5", "-10 ML fog", "+2 SV"],
+        ["", "", "vs Guard 55", "vs Awareness by Nib -10"],
+    ],
+    "mastery tasks": [
+        ["Difficult Climb [sheer, rope]", "Leap [run 20]", "Contagion [index 3]", "Distance Swim [near, wind 2]"],
+        ["", "by Corwen"],
+        ["", "(Will)"],
+        ["", "-20 darkness", "-10 ML", "+2 SV"],
+    ],
+    "fields": [
+        ["Agility", "Wisdom 12", "Charisma (Surgery)", "Wisdom (Brewing or Herbalism, Strength minor)"],
+        ["", "[size 4]", "[retry 2, careful]"],
+        ["", "by Dagna"],
+        ["", "very difficult", "easy"],
+        ["", "-1 injury", "+2"],
+        ["", "", "vs Perception 7"],
+    ],
+}
+TESTERS = {"mastery": "Tamsin", "fields": "Oswin"}
+SIGNS = [*"+-*/×!?#=^²½()[]", "x2", "d6", "7", "-3"]
+WORDS = ["SV", "SR", "ML", "or Aura", "by", "vs", "major", "difficult", "wibble", "[steep]", "(Aura)"]
+# The beginning of a name finds it, so a name of two words is changed whole.
+PIECE = re.compile(r"Difficult Climb|Distance Swim|Healing Base|[A-Za-z]+|[0-9]+|\S")
+
+
+class Table:
+    def __init__(self, rules):
+        self.options = {"party": crosstrain.load("demo", rules=rules), "who": TESTERS[rules]}
+
+    def answer(self, test):
+        """The roll and the odds as they are told, or None for an error."""
+        try:
+            return [
+                crosstrain.roll(test, seed=1, **self.options).explain(),
+                crosstrain.odds(test, **self.options).explain(),
+            ]
+        except CrosstrainError:
+            return None
+
+
+def accepted(shape):
+    table, chance = Table(shape.split()[0]), random.Random(shape)
+    tests = (" ".join(filter(None, map(chance.choice, SHAPES[shape]))) for _ in range(30))
+    found = [(table, test, answer) for test in tests if (answer := table.answer(test))]
+    assert len(found) >= 10
+    return found
+
+
+def workings(explanation):
+    """All but the titles, which would show a change even if they only echoed it."""
+    return replace(explanation, title="", parts=tuple(map(workings, explanation.parts)), remedies=())
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_no_word_or_sign_can_be_added_swapped_or_left_out_unnoticed(shape):
+    chance, unnoticed = random.Random(1), []
+    for table, test, answer in accepted(shape):
+        for piece in PIECE.finditer(test):
+            before, after = test[: piece.start()], test[piece.end() :]
+            other = chance.choice([each for each in SIGNS + WORDS if each != piece[0] and each not in "*×"])
+            changes = [
+                f"{before} {after}",
+                f"{before} {other} {after}",
+                f"{before}{piece[0]} {chance.choice(WORDS)} {after}",
+            ]
+            changes.append(f"{before}{piece[0]}{chance.choice(SIGNS)}{after}")
+            unnoticed += [(test, changed) for changed in changes if table.answer(changed) == answer]
+    assert unnoticed == []
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_number_counts_in_the_workings(shape):
+    unnoticed = []
+    for table, test, answer in accepted(shape):
+        for number in re.finditer("[0-9]+", test):
+            changed = f"{test[: number.start()]}{int(number[0]) * 2}{test[number.end() :]}"
+            if (other := table.answer(changed)) and list(map(workings, other)) == list(map(workings, answer)):
+                unnoticed.append((test, changed))
+    assert unnoticed == []
