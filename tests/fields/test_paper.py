@@ -168,3 +168,8 @@ def test_a_non_player_character_who_is_given_to_a_player_is_not_legal_until_it_i
     assert ledger(given, RULEBOOK).faults == (
         "A player's character needs an archetype, Intelligence, Wisdom, Endurance and Agility.",
     )
+
+
+def test_a_moved_language_goes_home_when_language_science_is_taken_off():
+    linguist = sheet({"Language Science": (1, "Elvish")}).with_language_moved()
+    assert after(Set("Language Science none"), linguist).holding("Hillish") == ["Hill Culture"]

@@ -1,8 +1,6 @@
 """Group effort: several characters make one roll."""
 
 from collections.abc import Sequence
-from math import floor
-from statistics import median
 
 LARGEST_GROUP = 64
 
@@ -14,7 +12,8 @@ def doublings(number: int) -> int:
 
 def middle_target(targets: Sequence[int]) -> int:
     """Of two middle targets, the mean, rounded down."""
-    return floor(median(targets))
+    ordered, half = sorted(targets), len(targets) // 2
+    return (ordered[half] + ordered[-1 - half]) // 2
 
 
 def group_target(targets: Sequence[int]) -> int:

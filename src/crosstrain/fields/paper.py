@@ -22,7 +22,7 @@ from crosstrain.fields.abilities import (
     find_species,
     score_named,
 )
-from crosstrain.fields.character import Character, Field, Named, Native
+from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Field, Named, Native
 from crosstrain.fields.creation import at_creation
 from crosstrain.fields.names import (
     Namer,
@@ -252,6 +252,8 @@ class Pen:
             choices = listed((f'"{name}: {skill} none"' for name in holding), "or")
             raise Ambiguous(f"{character.name} has {skill} in more than one field. Write {choices}.")
         name = holding[0] if skill else str(field)
+        if name == LANGUAGE_SCIENCE and not skill:
+            character = character.with_language_at_home()
         after = character.with_field(name, character.fields[name].without(skill) if skill else None)
         if after.with_native_culture(1) != after:
             raise Refused('The native culture comes by itself. It can be corrected, as in "language Anglish".')
