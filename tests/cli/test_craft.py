@@ -86,3 +86,18 @@ def test_the_odds_of_a_round_are_each_crafters_of_work_with_no_flaw():
 @pytest.mark.parametrize(("word", "found"), [("sled", "Cart"), ("drawing", "Picture"), ("hourglass", "Hourglass")])
 def test_articles_are_listed_by_alias_trade_or_name(word, found):
     assert [each["name"] for each in run(f"list articles {word} --json").json["articles"]] == [found]
+
+
+@pytest.mark.parametrize(("amount", "figures"), [("-10", (68, 6)), ("+2 SV", (78, 8)), ("-10 ML", (68, 5))])
+def test_a_condition_of_any_unit_on_the_tested_skill_bears_on_a_craft(guild, amount, figures):
+    guild.add_condition("tools", amount, on="Weaponcraft")
+    guild.add_condition("soot", amount, on="Metalcraft")
+    tested = guild.craft("Dagger", who="Borin", dice=[21]).result.tested
+    assert (tested.eml, tested.success_value) == figures
+
+
+def test_a_condition_that_lasts_for_one_test_bears_on_the_first_piece_of_days_alone(guild):
+    guild.add_condition("fresh", "+1 SV", once=True)
+    days = guild.craft("Club", who="Borin", days=3, dice=[21, 9, 21, 21]).result
+    assert [piece.tested.success_value for piece in days.pieces] == [5, 4, 4]
+    assert guild.craft("Club", who="Borin", dice=[21]).result.tested.success_value == 4

@@ -192,6 +192,12 @@ def test_a_repair_keeps_its_secondary_roll_and_is_slowed_by_a_critical_failure()
     assert (made.quality, made.hours) == (1, 5.25)
 
 
+def test_a_task_lends_an_article_its_test_alone_and_the_answer_says_so():
+    made = craft("Log", sheet(Timbercraft=40, Endurance=10), [1, 1], test="Felling", hours=2)
+    assert (made.tested.test, made.changes) == ("Timbercraft SV (Endurance SR)", [])
+    assert noted(made, "Only the test of Felling")
+
+
 def test_days_total_what_the_finished_pieces_sell_for():
     days = craft("Ceramic Bowl", crafter(50), [1, 1, 1, 9, 100], days=3)
     assert (days.unfinished, days.sale_pence, days.cost) == (True, 12 + 6, 9)
@@ -445,8 +451,7 @@ def test_the_remedy_for_a_bar_is_the_same_order_with_a_proxy():
     fletcher = sheet(Fletching=40)
     with pytest.raises(Barred) as barred:
         prepare("Arrows", fletcher, workshop=3)
-    work = table(fletcher).prepare(barred.value.remedies[0].request).work
-    assert (work.name, work.workshop, work.bought_heads) == ("Arrows", 3, True)
+    assert barred.value.remedies[0].request == ordered("Arrows", fletcher, {"Metalcraft": "Ann"}, workshop=3)
 
 
 @pytest.mark.parametrize("order", [{}, {"days": 2}, {"workshop_repair": 2}])

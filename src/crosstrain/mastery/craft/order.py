@@ -90,7 +90,10 @@ def ordered(request: Request, articles: Articles) -> Request:
 def prepare(test: Test, request: Request, resolver: Resolver, articles: Articles) -> PreparedCraft | PreparedDays:
     order = validated(request.order, Order)
     wanted, repair = order.wanted(articles), order.kind_of_repair
-    side = _side(test, request, resolver, repair)
+    if request.text == wanted.article.test:  # So that a remedy is the order alone, as a player may give it.
+        request = replace(request, text="")
+    resolved = _resolved(test, request, resolver)
+    side = _side(resolved, resolver.rulebook, repair)
     tested = _bound(side, request, resolver, wanted.article, repair)
     trade, crafters = base_of(tested.roller.skill), tested.roller.names
     if wanted.decorated and trade != DECORATING_TRADE:
@@ -107,7 +110,8 @@ def prepare(test: Test, request: Request, resolver: Resolver, articles: Articles
         locks=() if repair else wanted.locks,
     )
     workshops = tuple(Ruling(WORKSHOP, trade, stars, who) for who in crafters if order.workshop)
-    notes = (FIELD_REPAIR if repair == "field" else whence, *wanted.notes)
+    borrowed = [f"Only the test of {resolved.task} counts here, and none of its effects."] if resolved.task else []
+    notes = (FIELD_REPAIR if repair == "field" else whence, *wanted.notes, *borrowed)
     craft = PreparedCraft(tested, work, order.faster, workshops, notes)
     if order.days is None:
         return craft
@@ -116,13 +120,16 @@ def prepare(test: Test, request: Request, resolver: Resolver, articles: Articles
     return PreparedDays(craft, order.days, later)
 
 
-def _side(test: Test, request: Request, resolver: Resolver, repair: Repair | None) -> Side:
+def _resolved(test: Test, request: Request, resolver: Resolver) -> Resolved:
     if len(test.sides) > 1 or request.basic or request.tiebreak or request.ties:
         raise Malformed("A craft is one SV test: it cannot be opposed, or basic, and has no ties to break.")
     if (helpers := len(resolver.crew(request.assistants))) > MOST_ASSISTANTS:
         raise Refused(f"A craft takes {MOST_ASSISTANTS} assistants at most, and this has {helpers}.")
-    (resolved,) = requests.resolve(test, request, resolver)
-    side = replace(resolved.expanded(resolver.rulebook), sv=True)
+    return requests.resolve(test, request, resolver)[0]
+
+
+def _side(resolved: Resolved, rulebook: Rulebook, repair: Repair | None) -> Side:
+    side = replace(resolved.expanded(rulebook), sv=True)
     if repair == "field":
         return replace(side, secondaries=tuple(secondary for secondary in side.secondaries if secondary.roll))
     return side
