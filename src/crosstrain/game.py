@@ -59,6 +59,10 @@ class RuleSets(Mapping[str, RuleSet]):
     def __len__(self) -> int:
         return len(GAMES)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled as the house rules alone."""
+        return RuleSets, (self.house,)
+
     def checked(self) -> "RuleSets":
         """Raises every fault of the house rules, whichever game they are for."""
         keys = [key for rules in GAMES for key in ruleset_type(rules).house_keys]

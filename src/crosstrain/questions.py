@@ -8,7 +8,7 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import identity
-from crosstrain.core.odds import Odds
+from crosstrain.core.odds import Odds, Watcher
 from crosstrain.core.request import NAME_SOMEONE, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.wording import percent
@@ -16,9 +16,9 @@ from crosstrain.game import GAMES, Game
 from crosstrain.rounds import Round, RoundOdds
 
 
-def odds(asked: Prepared | Round, times: int | None, reach: int | None) -> Odds | RoundOdds:
+def odds(asked: Prepared | Round, times: int | None, reach: int | None, progress: Watcher = iter) -> Odds | RoundOdds:
     if isinstance(asked, Prepared):
-        return asked.odds().repeated(times, reach)
+        return asked.odds().repeated(times, reach, progress)
     if times is not None or reach is not None:
         raise Malformed("The odds of a round are for one test each. For a total, ask about one character.")
     return asked.odds()

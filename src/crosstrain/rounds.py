@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice, Throw
-from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed
+from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused
 from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.names import identity
 from crosstrain.core.plain_dice import PlainDice, are_plain_dice
@@ -97,7 +97,7 @@ def prepare_round(game: Game, request: Request) -> Round:
         requests[name] = replace(request, who=name, each=(), everyone=None)
         try:
             tests[name] = game.prepare(requests[name])
-        except (Barred, Ambiguous) as error:
+        except (Barred, Refused, Ambiguous) as error:
             unable[name] = error
     if not tests:
         raise next(iter(unable.values()))

@@ -6,16 +6,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from crosstrain.campaign import tracks
-from crosstrain.campaign.campaign import GM, Campaign, Moment
+from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
 from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
 from crosstrain.campaign.store.log import Entry
-from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord
+from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord
 from crosstrain.campaign.store.rolls import cast_of, default_visibility, recorded
 from crosstrain.campaign.store.state import TABLE, Writes
 from crosstrain.campaign.visibility import Receipt, guarded, receipt
 from crosstrain.core.answer import as_json
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Barred, CrosstrainError, Malformed, Refused
+from crosstrain.core.explanation import Grid
 from crosstrain.core.move import RollSituation
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Hint, Request, Visibility
@@ -23,25 +24,54 @@ from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import counted, listed
 from crosstrain.game import Game
 from crosstrain.rounds import Round, prepare_round, testers_of
+from crosstrain.track_odds import MOST_WORKERS, TrackQuestion
 
 LONGEST_RUN = 200
 
 
 def prepare(campaign: Campaign, request: Request) -> Prepared:
     """A test as this seat may know it."""
-    prepared = bind(campaign, campaign.now, known_game(campaign), allowed(campaign, request))
+    prepared = bind(campaign, campaign.now, known_game(campaign), allowed(campaign, request), campaign.seat)
     refuse_others(campaign, prepared)
     return prepared
 
 
-def bind(campaign: Campaign, moment: Moment, game: Game, request: Request) -> Prepared:
-    game, whole = tracks.on_track(campaign, moment, game, request)
+def bind(campaign: Campaign, moment: Moment, game: Game, request: Request, seat: Seat = GM) -> Prepared:
+    game, whole = tracks.on_track(campaign, moment, game, request, seat)
     try:
         return game.prepare(whole)
     except CrosstrainError as error:
         if request.track:  # A remedy adds to the track's test, as the request did.
             error.remedies = tuple(replace(r, request=replace(r.request, text=request.text)) for r in error.remedies)
         raise
+
+
+def track_question(campaign: Campaign, request: Request, times: int | None) -> TrackQuestion:
+    """From what this seat may know. Where it sees no total the odds are from the start, whatever has been hidden."""
+    request, seat = allowed(campaign, request), campaign.seat
+    track = tracks.find_track(campaign, request.track or "")
+    if request.until_done:
+        raise Malformed("Odds roll nothing, so they cannot go on until a track is done.")
+    seen = {each.who: each for each in tracks.totals(campaign, track, seat)}
+    round = prepared_round(campaign, request) if request.is_round else None
+    workers: list[str | None] = [*round.tests] if round else [actor(campaign, request.who)]
+    if len(workers) > MOST_WORKERS:
+        raise Malformed(f"The odds of a track are limited to {MOST_WORKERS} workers.")
+    totals = {who: seen.get(None if track.shared else who) for who in workers}
+    if round is None and not any(each and each.done for each in totals.values()):
+        prepare(campaign, request)
+    one = replace(request, who=workers[0], each=(), everyone=None)
+    game, first = tracks.on_track(campaign, campaign.now, known_game(campaign), one, seat)
+    notes = [f"What was added to the test ({request.text}) counts only the first time."] if request.text else []
+    if not seat.is_gm and None in totals.values():
+        notes.append("You see no total on this track, so these odds are from its start.")
+    return TrackQuestion(
+        *(game, track.name, track.goal, track.unit, track.shared, first, replace(first, text=track.test)),
+        so_far={who: progress.total if progress else 0 for who, progress in totals.items()},
+        times=times,
+        unable=round.unable if round else {},
+        notes=tuple(notes),
+    )
 
 
 def roll(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
@@ -106,31 +136,57 @@ def _round(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
 
 def _run(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
     """Tests until the goal is reached, or something must be dealt with first."""
-    made = _thrown(campaign, request, dice)
+    made = _next_in_run(campaign, request, dice)
     track = tracks.find_track(campaign, request.track or "")
-    round, receipts, notes = campaign.entries.begin_round(), [], []
+    round, receipts = campaign.entries.begin_round(), []
+    notes = [f"What was added to the test ({request.text}) counted every time."] if request.text else []
     while True:
         entry = enter(campaign, replace(made, request=replace(request, until_done=False)), round)
-        receipts.append(told(campaign, entry, made))
+        receipts.append(told(campaign, entry, made, looks_ahead=False))
         progress = tracks.progress_of(campaign, track, _tester(entry), GM)
-        if (progress and progress.done) or made.result.sides[0].halts:
+        if progress and progress.done:
+            break
+        if made.result.sides[0].halts:
+            notes += ["It stops here, since the last test must be dealt with first."] if receipts[-1].result else []
+            notes += filter(None, [_outlook(campaign, entry, track, request)])
             break
         if len(receipts) == LONGEST_RUN:
             notes.append(f"It stops after {LONGEST_RUN} tests, which is the limit at one time.")
             break
         try:
-            made = _thrown(campaign, request, dice)
+            made = _next_in_run(campaign, request, dice)
         except (Barred, Refused) as stop:
             notes.append(f"It stops here. {stop.cause}")
             break
     last, seen = receipts[-1], tracks.progress_of(campaign, track, _tester(entry), campaign.seat)
+    shown = tuple(each for each in receipts if each.entry)
     return Receipt(
         last.entry,
         {"progress": as_json(seen)} if seen else {},
         (*notes, *dice.finish(made.unreached)),
         headline=f"{track.name} · {seen}" if seen else last.headline or counted(len(receipts), "test"),
-        rolls=tuple(each for each in receipts if each.entry),
+        rolls=shown,
+        in_short=_run_in_short(shown, campaign.seat),
     )
+
+
+def _next_in_run(campaign: Campaign, request: Request, dice: Dice) -> Roll:
+    prepare(campaign, request)  # A bar is told as a bar, with its remedies.
+    if why := tracks.hopeless(campaign, request):
+        raise Refused(why)
+    return _thrown(campaign, request, dice)
+
+
+def _run_in_short(receipts: Sequence[Receipt], seat: Seat) -> Grid:
+    """A row for each test, with only what its receipt tells."""
+    rows = []
+    for place, each in enumerate(receipts, 1):
+        assert each.entry and each.entry.explanation
+        whole, progress = each.entry.whole, as_json(each.data.get("progress"))
+        faces = ", ".join(map(str, whole.roll.faces.values())) if whole and whole.roll else ""
+        total = f"{progress['total']:,}" if progress else ""
+        rows.append((str(each.number if seat.is_gm else place), faces, each.entry.explanation.headline, total))
+    return Grid(("Entry" if seat.is_gm else "Test", "Dice", "Result", "Total"), tuple(rows))
 
 
 def _tester(entry: Entry) -> str:
@@ -216,6 +272,7 @@ def told(
     notes: Iterable[str] = (),
     data: dict[str, object] | None = None,
     hints: Sequence[Hint] = (),
+    looks_ahead: bool = True,
 ) -> Receipt:
     """The receipt for an entry that grades a roll, with its track's progress and all that the GM should be told."""
     data, notes = as_json(made.result) if data is None else data, list(notes)
@@ -224,10 +281,22 @@ def told(
         if progress := tracks.progress_of(campaign, track, _tester(entry), campaign.seat):
             data = {**data, "progress": as_json(progress)}
             notes.append(f"{track.name} · {progress}.")
+            notes += filter(None, [_outlook(campaign, entry, track, made.request)] if looks_ahead else ())
     if campaign.seat.is_gm:
         notes += _reminders(campaign, entry, made)
         hints = [*hints, *_choices(campaign, entry, made)]
     return receipt(campaign, entry, data, notes, hints)
+
+
+def _outlook(campaign: Campaign, entry: Entry, track: TrackRecord, request: Request) -> str:
+    """That the track is now beyond its tester, if it is."""
+    tester = campaign.now.names.get(_tester(entry))
+    if not tracks.is_open(campaign, track.id) or (request.who and not tester):
+        return ""
+    try:
+        return tracks.hopeless(campaign, replace(request, text="", who=tester, track=track.name, until_done=False))
+    except CrosstrainError:
+        return ""  # The next test may need to be told something, and will ask for it then.
 
 
 def situations(campaign: Campaign, cast: Cast, made: Roll, dice: Dice, in_sight: bool) -> list[RollSituation[Any, Any]]:

@@ -1,23 +1,26 @@
 """Tracks: work that takes many tests. A total is summed from its rolls as they now are, so it is always right."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from crosstrain.campaign.campaign import Campaign, Moment, Seat
-from crosstrain.campaign.permissions import gm_only, permit
+from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
+from crosstrain.campaign.permissions import gm_only, known_game, permit
 from crosstrain.campaign.store.log import Sight, Step, Tally
 from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
 from crosstrain.campaign.store.state import TABLE, Place
 from crosstrain.campaign.visibility import Receipt, receipt
-from crosstrain.core.errors import Ambiguous, Malformed, Refused
+from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Misworded, Refused
 from crosstrain.core.names import fold, identity, pick, proper
+from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Roll
-from crosstrain.core.wording import counted, listed
+from crosstrain.core.wording import amount, counted, listed
 from crosstrain.game import Game
+from crosstrain.track_odds import MOST_WORKERS, why_never
 
 MOST_TRACKS = 100
 LARGEST_GOAL = 100_000
@@ -35,8 +38,11 @@ class Progress(Struct, frozen=True):
     who: str | None = None
 
     def __str__(self) -> str:
-        reached = f"{self.total:,} of {self.goal:,} {self.unit} in {counted(self.tests, 'test')}"
+        reached = f"{self.total:,} of {amount(self.goal, self.unit)} in {counted(self.tests, 'test')}"
         return f"{self.who + ': ' if self.who else ''}{reached}{', done' if self.done else ''}"
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self)
 
 
 class Track(Struct, frozen=True):
@@ -77,15 +83,32 @@ def start_track(
             secret=secret or _gives_secret_away(now.game, test),
         )
         each = "together" if track.shared else "each"
-        words = f"Track started: {name}, {track.test}, to {track.goal:,} {track.unit} {each}"
+        words = f"Track started: {name}, {track.test}, to {amount(track.goal, track.unit)} {each}"
         entry = campaign.record(_entry(track, words, words), {place_of(track.id): track})
         hint = Hint("Make its tests", ("roll",), {"track": name, "as": "WHO"})
-        return receipt(campaign, entry, {"track": name, "goal": track.goal, "shared": track.shared}, hints=[hint])
+        cannot = dict(_who_cannot(campaign, track))
+        data = {"track": name, "goal": track.goal, "shared": track.shared, "cannot": list(cannot)}
+        return receipt(campaign, entry, data, cannot.values(), [hint])
+
+
+def _who_cannot(campaign: Campaign, track: TrackRecord) -> Iterator[tuple[str, str]]:
+    """The player characters who could never finish a new track, and why."""
+    game = campaign.now.game
+    for name in islice(game.party.players(), MOST_WORKERS):
+        try:
+            game.prepare(Request(track.test, name))
+        except (Barred, Refused) as error:
+            yield name, f"{name} cannot make its test. {error.cause}"
+        except CrosstrainError:
+            continue  # What the test needs to be told can be given with the roll.
+        else:
+            if why := hopeless(campaign, Request("", name, track=track.name)):
+                yield name, why
 
 
 def _goal(given: int | None, own: int | None, unit: str) -> int:
     if given is not None and own not in (None, given):
-        raise Malformed(f"The test's facts give the goal, {own:,} {unit}, so it cannot also be {given:,}.")
+        raise Malformed(f"The test's facts give the goal, {amount(own or 0, unit)}, so it cannot also be {given:,}.")
     if (goal := own if given is None else given) is None:
         raise Ambiguous(f"How many {unit} does it take?", hint=Hint("Give the goal", options={"goal": "N"}))
     if not 1 <= goal <= LARGEST_GOAL:
@@ -193,30 +216,55 @@ def history(campaign: Campaign, name: str) -> dict[str | None, list[int]]:
 # Tests
 
 
-def on_track(campaign: Campaign, moment: Moment, game: Game, request: Request) -> tuple[Game, Request]:
-    """The game and the whole test, for a request that may be for a track."""
+def on_track(campaign: Campaign, moment: Moment, game: Game, request: Request, seat: Seat = GM) -> tuple[Game, Request]:
+    """The game and the whole test, for a request that may be for a track, with the setbacks that `seat` knows of."""
     if request.track is None:
         if request.until_done:
             raise Malformed(
-                "Only a track can be rolled until it is done.", hint=Hint("Name it", options={"track": "N"})
+                "Only a track can be rolled until it is done.", hint=Hint("Name it", options={"track": "NAME"})
             )
         return game, request
     if request.order:
         raise Malformed("A craft cannot be part of a track.")
     track = find_track(campaign, request.track, moment)
-    text = f"{track.test} {request.text}".strip()
-    if request.text:
-        own, whole = (game.parse(Request(each, request.who))[1].sides for each in (track.test, text))
-        starts_anew = not request.text[0].isalpha() or not own[0].modifiers
-        if len(whole) > 1 or not starts_anew or (whole[0].tested, whole[0].sv) != (own[0].tested, own[0].sv):
-            raise Malformed(f'The track gives the test, {track.test}. Add only modifiers, such as "-10 gust".')
-    tallies = campaign.entries.tallies(track.id, moment.before)
-    setbacks = {moment.names[id]: tally.setbacks for id, tally in tallies.items() if id in moment.names}
+    setbacks = {
+        moment.names[id]: tally.setbacks
+        for id, tally in campaign.entries.tallies(track.id, moment.before).items()
+        if id in moment.names and _is_seen(track, {id: tally}, seat)
+    }
+    text = _with_additions(game, track, request) if request.text else track.test
     return replace(game, scene=replace(game.scene, setbacks=setbacks)), replace(request, text=text, track=track.name)
 
 
+def _with_additions(game: Game, track: TrackRecord, request: Request) -> str:
+    """The track's test, with the modifiers, facts and secondaries that were typed for one roll."""
+    own = game.parse(Request(track.test, request.who))[1].sides[0].unclaimed()
+    bare = Side(own.tested)
+    refusal = Malformed(f'The track gives the test, {track.test}. Add only modifiers, such as "-10 gust".')
+    try:
+        added, *opponents = game.parse(Request(f"{bare} {request.text}"))[1].sides
+    except Misworded:
+        raise refusal from None
+    if opponents or added.tested != own.tested or added.alternatives or added.sv:
+        raise refusal
+    parts = {part: (*getattr(own, part), *getattr(added, part)) for part in ("secondaries", "facts", "modifiers")}
+    return str(Test((replace(own, difficulty=added.difficulty or own.difficulty, **parts),)))
+
+
+def hopeless(campaign: Campaign, request: Request) -> str:
+    """In words, that no luck would finish a track with this test, by what the seat knows. Nothing, if some would."""
+    track, seat = find_track(campaign, request.track or ""), campaign.seat
+    progress = progress_of(campaign, track, campaign.now.id_of(request.who) if request.who else TABLE, seat)
+    needed = track.goal - progress.total if progress else 1
+    game, whole = on_track(campaign, campaign.now, known_game(campaign), request, seat)
+    if needed < 1 or not (why := why_never(game, whole, needed, track.unit)):
+        return ""
+    who = game.party.full_name(request.who) if request.who else "this test"
+    return f"As things are, {who} can never finish {track.name}{' alone' * track.shared}: {why}."
+
+
 def refuse_done(campaign: Campaign, track: TrackRecord, tester: str) -> None:
-    progress = progress_of(campaign, track, tester, Seat("gm"))
+    progress = progress_of(campaign, track, tester, GM)
     if progress and progress.done:
         raise Refused(f"{track.name} is done{f' for {progress.who}' if progress.who else ''}, and takes no more tests.")
 

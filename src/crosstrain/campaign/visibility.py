@@ -14,7 +14,7 @@ from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, co
 from crosstrain.campaign.store.rolls import default_visibility, revived
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import CrosstrainError, Unknown
-from crosstrain.core.explanation import Explanation
+from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.request import Hint, Visibility
 from crosstrain.core.roll import Roller
 from crosstrain.rounds import answer_of
@@ -159,6 +159,7 @@ class Receipt(Struct, frozen=True):
     headline: str = ""
     rolls: tuple["Receipt", ...] = ()  # Of a round or a run of tests, whose last is `entry`.
     unable: Mapping[str, CrosstrainError] = {}
+    in_short: Grid | None = None  # Of a run, in place of the workings of all but its last test.
 
     def __str__(self) -> str:
         return str(self.answer().explanation)
@@ -177,6 +178,8 @@ class Receipt(Struct, frozen=True):
             return own
         whole = answer_of([each.answer() for each in self.rolls], self.unable)
         explanation = replace(whole.explanation, headline=self.headline, notes=self.notes)
+        if self.in_short:
+            explanation = replace(explanation, grid=self.in_short, parts=explanation.parts[-1:])
         return Answer({**whole.data, "reminders": self.notes, **self.data}, explanation, [*whole.hints, *self.hints])
 
     def _own_answer(self) -> Answer:

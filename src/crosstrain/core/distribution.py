@@ -88,7 +88,19 @@ class Distribution(Mapping[int, int]):
         return {total: Fraction(count, denominator) for total, count in self.items()}
 
     def at_least(self, total: int) -> Fraction:
-        return Fraction(sum(self._counts[max(0, total - self._lowest) :]), self.denominator)
+        return Fraction(self.ways_from(total), self.denominator)
+
+    def ways_from(self, total: int) -> int:
+        """The ways to get `total` or more."""
+        return sum(self._counts[max(0, total - self._lowest) :])
+
+    def chance_with(self, other: "Distribution", total: int) -> Fraction:
+        """That this and an independent result come to `total` or more, without the work of their whole sum."""
+        totals = range(self._lowest, self.highest + 1)
+        from_the_top = [0, *accumulate(reversed(other._counts))]
+        enough = (min(len(other._counts), max(0, own + other.highest + 1 - total)) for own in totals)
+        ways = sum(map(mul, self._counts, map(from_the_top.__getitem__, enough)))
+        return Fraction(ways, self.denominator * from_the_top[-1])
 
     def quantile(self, share: Fraction) -> int:
         """The lowest total that has at least `share` of the ways at or under it."""
@@ -97,7 +109,18 @@ class Distribution(Mapping[int, int]):
 
     def in_lowest_terms(self) -> "Distribution":
         common = gcd(*self._counts)
-        return self._dense(self._lowest, (count // common for count in self._counts))
+        return self if common == 1 else self._dense(self._lowest, [count // common for count in self._counts])
+
+    def weighted(self, weight: int) -> "Distribution":
+        """With each count multiplied, as for one part of a pool. `weight` is 1 or more."""
+        return self if weight == 1 else self._dense(self._lowest, map(mul, self._counts, repeat(weight)))
+
+    def capped(self, highest: int) -> "Distribution":
+        """Every total past `highest` counts as `highest`."""
+        kept = max(0, highest - self._lowest)
+        if kept >= len(self._counts):
+            return self
+        return self._dense(highest - kept, (*self._counts[:kept], sum(self._counts[kept:])))
 
     def __add__(self, other: "Distribution") -> "Distribution":
         """The sum of two independent results."""

@@ -22,6 +22,10 @@ class CrosstrainError(Exception):
     def __str__(self) -> str:
         return self.cause
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It can come back from another process, whatever its class is built from."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
     def as_json(self) -> dict[str, object]:
         return {"kind": self.kind, "message": str(self)}
 

@@ -1,12 +1,13 @@
 """Exact odds, as both rule sets report them: of one test, of a contest, and of a test repeated."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import islice, pairwise
+from itertools import pairwise
 from operator import or_
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,18 +15,19 @@ from msgspec.structs import replace
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed
 from crosstrain.core.explanation import Bar, Explanation, Line
-from crosstrain.core.wording import counted, figure, percent
+from crosstrain.core.wording import amount, counted, figure, percent
 
 MOST_TIMES = 1000
 MOST_TIRING_TIMES = 200
 MOST_TOTALS = 10_000
 MOST_TIRING_TOTALS = 1200
 CONFIDENCES = (50, 90, 99)
-ONE_OF = {"successes": "success", "wins": "win"}
 CHART_ROWS = 15
 
-# For a task that tires: from the fatigue gained so far, each next fatigue and the scores that lead to it.
+# From the state that earlier tests have left, such as the fatigue gained, each next one and the scores that lead to it.
 Tiring = Callable[[int], Mapping[int, Distribution]]
+Watcher = Callable[[Sequence[int]], Iterable[int]]  # Follows long work, as a progress bar does.
+NOTHING = Distribution({0: 1})
 
 
 class Odds(Struct, frozen=True, kw_only=True):
@@ -56,12 +58,14 @@ class Odds(Struct, frozen=True, kw_only=True):
         if gain := self.success - other.success:
             yield f"{'+' if gain > 0 else '-'}{percent(abs(gain))}"
 
-    def repeated(self, times: int | None = None, reach: int | None = None) -> Self:
+    def repeated(self, times: int | None = None, reach: int | None = None, progress: Watcher = iter) -> Self:
         """These odds over `times` tests. `reach` alone asks how many tries that total takes."""
         if times is not None:
-            return self.of_total(self._series().total(times), times, reach)
+            return self.of_total(self._series().total(times, progress), times, reach)
         if reach is not None:
-            return replace(self, goal=reach, reach=self.total.at_least(reach), tries=self._series().tries(reach))
+            return replace(
+                self, goal=reach, reach=self.total.at_least(reach), tries=self._series().tries(reach, progress)
+            )
         return self
 
     def _series(self) -> "Series":
@@ -88,7 +92,7 @@ class Odds(Struct, frozen=True, kw_only=True):
         return replace(series, title=one.title, parts=(each,), notes=notes)
 
     def _goal_in_words(self) -> str:
-        return f"{self.goal} {ONE_OF.get(self.counting, self.counting) if self.goal == 1 else self.counting}"
+        return amount(self.goal or 0, self.counting)
 
     def _explain_total(self) -> Explanation:
         assert self.mean is not None and self.middle is not None
@@ -118,49 +122,126 @@ class Series:
 
     def __init__(self, one: Distribution, tiring: Tiring | None) -> None:
         self.one = one.in_lowest_terms()
-        self.tiring = cache(tiring) if tiring else None
+        self.tiring = Chain(tiring) if tiring else None
         # The work grows with the span of the total, so a test with widely spread SVs is allowed fewer times.
         times, totals = (MOST_TIRING_TIMES, MOST_TIRING_TOTALS) if tiring else (MOST_TIMES, MOST_TOTALS)
         self.most_times = min(times, max(1, totals // max(1, one.highest - one.lowest)))
 
-    def total(self, times: int) -> Distribution:
+    def total(self, times: int, progress: Watcher) -> Distribution:
         if not 1 <= times <= self.most_times:
             what = "this task, which tires" if self.tiring else "this test"
             raise Malformed(f"The number of times is limited to between 1 and {self.most_times:,} for {what}.")
-        if self.tiring is None:
-            return self.one.times(times)
-        return reduce(or_, next(islice(_by_fatigue(self.tiring), times - 1, None)))
+        return self.tiring.total(times, progress) if self.tiring else self.one.times(times)
 
-    def tries(self, goal: int) -> dict[int, int | None]:
+    def tries(self, goal: int, progress: Watcher) -> dict[int, int | None]:
         """The fewest tests that reach `goal` with each confidence, or None if that is past the limit."""
-        chance = self._chance_by_try(goal)
+        chance = self._chance_by_try(goal, progress)
         numbers = range(1, self.most_times + 1)
         # No test adds less than 0, so the chance never falls from one try to the next.
         found = {each: bisect_left(numbers, Fraction(each, 100), key=chance) + 1 for each in CONFIDENCES}
         return {confidence: number if number in numbers else None for confidence, number in found.items()}
 
-    def _chance_by_try(self, goal: int) -> Callable[[int], Fraction]:
+    def _chance_by_try(self, goal: int, progress: Watcher) -> Callable[[int], Fraction]:
         if self.tiring is None:
             return cache(lambda times: self.one.times(times).at_least(goal))
         chances = []
-        for totals in islice(_by_fatigue(self.tiring), self.most_times):
-            chances.append(reduce(or_, totals).at_least(goal))
-            if chances[-1] * 100 >= CONFIDENCES[-1]:
+        for _, chance in zip(progress(range(self.most_times)), self.tiring.chances(goal), strict=False):
+            chances.append(chance)
+            if chance * 100 >= CONFIDENCES[-1]:
                 break
         return lambda times: chances[min(times, len(chances)) - 1]
 
 
-def _by_fatigue(tiring: Tiring) -> Iterator[list[Distribution]]:
-    """After each test in turn, the totals so far: one distribution for each fatigue."""
-    totals = {0: Distribution({0: 1})}
-    while True:
-        following: dict[int, Distribution] = {}
-        for fatigue, so_far in totals.items():
-            for after, scores in tiring(fatigue).items():
-                ways = so_far + scores
-                following[after] = following[after] | ways if after in following else ways
-        totals = following
-        yield list(totals.values())
+class Chain:
+    """Tests of which each depends on a state that those before it have left.
+
+    The first state is 0, and a test has as many ways to go from one state as from any other.
+    """
+
+    def __init__(self, tiring: Tiring) -> None:
+        self._tiring = tiring
+        self._forks = cache(self._forks_from)
+
+    def _forks_from(self, state: int) -> list[tuple[Distribution, list[tuple[int, int]]]]:
+        """Scores, and the weight of each state that they lead to. Scores that are alike are then added only once."""
+        forks = defaultdict(list)
+        for after, scores in self._tiring(state).items():
+            alike = scores.in_lowest_terms()
+            forks[alike].append((after, scores.denominator // alike.denominator))
+        return list(forks.items())
+
+    def total(self, times: int, progress: Watcher = iter) -> Distribution:
+        """Summed from the last test back, so that the long totals are those with few states to start from."""
+        reached = [{0}]
+        for _ in range(times):
+            reached.append({after for state in reached[-1] for _, leads in self._forks(state) for after, _ in leads})
+        onward = dict.fromkeys(reached.pop(), NOTHING)
+        for _ in progress(range(times)):
+            onward = {state: self._total_from(state, onward) for state in reached.pop()}
+        return onward[0]
+
+    def _total_from(self, state: int, onward: Mapping[int, Distribution]) -> Distribution:
+        return pooled(
+            scores + pooled(onward[after].weighted(weight) for after, weight in leads)
+            for scores, leads in self._forks(state)
+        )
+
+    def totals(self, goal: int) -> Iterator[Iterable[Distribution]]:
+        """After each test in turn, the totals so far in each state, none of them counted past `goal`."""
+        totals = {0: NOTHING}
+        while True:
+            following: dict[int, Distribution] = {}
+            for state, so_far in totals.items():
+                for scores, leads in self._forks(state):
+                    added = (so_far + scores).capped(goal)
+                    for after, weight in leads:
+                        ways = added.weighted(weight)
+                        following[after] = following[after] | ways if after in following else ways
+            totals = following
+            yield totals.values()
+
+    def chances(self, goal: int) -> Iterator[Fraction]:
+        """After each test in turn, the chance to have reached `goal`."""
+        ways = sum(scores.denominator for scores in self._tiring(0).values())
+        for tests, totals in enumerate(self.totals(goal), 1):
+            yield Fraction(sum(each.ways_from(goal) for each in totals), ways**tests)
+
+
+def pooled(parts: Iterable[Distribution]) -> Distribution:
+    return reduce(or_, parts)
+
+
+class Stride(NamedTuple):
+    """What one test does on a track."""
+
+    progress: int
+    fatigue: int = 0
+    setbacks: int = 0
+
+
+class Pace:
+    """How a test goes on a track, once its tester has gained some fatigue."""
+
+    def strides(self, fatigue: int) -> Mapping[Stride, int]:
+        """Each with its number of ways. There are none if the test can no longer be made."""
+        raise NotImplementedError
+
+    def is_settled(self, fatigue: int) -> bool:
+        """Whether no further fatigue or setback could change it."""
+        raise NotImplementedError
+
+
+class SteadyPace(Pace):
+    """Of a test that never changes."""
+
+    def __init__(self, scores: Distribution) -> None:
+        self._strides = {Stride(score): ways for score, ways in scores.items()}
+
+    def strides(self, fatigue: int) -> Mapping[Stride, int]:
+        return self._strides
+
+    def is_settled(self, fatigue: int) -> bool:
+        return True
 
 
 def chart(total: Distribution) -> tuple[Bar, ...]:

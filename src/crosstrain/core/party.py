@@ -62,6 +62,10 @@ class Party(Mapping[str, C_co], Generic[C_co]):
     def __repr__(self) -> str:
         return f"Party({list(self)!r})"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled with every sheet fetched."""
+        return Party.of, (list(self.values()),)
+
     def players(self) -> "Party[C_co]":
         """The party as players know it: a non-player character cannot even be suggested."""
         return Party((member for member in self.roster.values() if not member.npc), self._fetch)

@@ -12,7 +12,7 @@ from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed
 from crosstrain.core.explanation import Explanation, Line, Tone
 from crosstrain.core.notation import plain
-from crosstrain.core.odds import MOST_TOTALS, Odds, chart
+from crosstrain.core.odds import MOST_TOTALS, Odds, Watcher, chart
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Change, PreparedSide, Roller, SideResult
 from crosstrain.core.validation import LARGEST_NUMBER
@@ -115,7 +115,7 @@ class DiceResult(SideResult, frozen=True):
 class DiceOdds(Odds, frozen=True, kw_only=True):
     dice: PlainDice
 
-    def repeated(self, times: int | None = None, reach: int | None = None) -> Self:
+    def repeated(self, times: int | None = None, reach: int | None = None, progress: Watcher = iter) -> Self:
         """`reach` is always the chance of that total or more, in one throw unless `times` says otherwise."""
         total = self.total if times is None else self.dice.totals(times)
         return self.of_total(total, times or self.times, reach)

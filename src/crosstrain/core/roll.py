@@ -10,7 +10,7 @@ from crosstrain.core.condition import Condition
 from crosstrain.core.dice import Choices, Dice, Faces, Throw
 from crosstrain.core.explanation import Explanation, Tone
 from crosstrain.core.facts import Fact
-from crosstrain.core.odds import Odds
+from crosstrain.core.odds import Odds, Pace, SteadyPace
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Ruling
 
@@ -103,6 +103,9 @@ class PreparedSide(Prepared, frozen=True):
     @property
     def sides(self) -> Sequence[Self]:
         return (self,)
+
+    def pace(self) -> Pace:
+        return SteadyPace(self.odds().total)
 
 
 class Result(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crosstrain.core.character import Character
 from crosstrain.core.condition import Condition
@@ -44,6 +45,15 @@ class Scene(Struct, frozen=True):
         narrowest_last = sorted(bearing, key=lambda each: (bool(each.who), each.players))
         counted = {identity(each.name): each for each in narrowest_last}
         return [each for each in bearing if counted[identity(each.name)] is each]
+
+    def spending(self, spends: Iterable[tuple[str, str]]) -> "Scene":
+        """Once each of these characters has had their one test with the condition of that name."""
+        scene = self
+        for who, name in spends:
+            had = [each for each in self.conditions_of(who) if each.name == name]
+            left = (replace(c, spent=(*c.spent, who)) if c in had else c for c in scene.conditions)
+            scene = replace(scene, conditions=tuple(left))
+        return scene
 
     def conditions_on(self, who: str | None, tested: Iterable[str], without: Sequence[str]) -> list[Condition]:
         """Those that bear on one tester's test, which answers to each name in `tested`. Only the worst wound counts."""

@@ -34,3 +34,9 @@ def percent(chance: Fraction) -> str:
 def a_chance(chance: Fraction) -> str:
     share = percent(chance)
     return f"{'an' if share.startswith(('8', '11', '18')) else 'a'} {share} chance"
+
+
+def amount(number: int, unit: str) -> str:
+    """`unit` is a plural, such as feet, or a word that has none, such as SV."""
+    one = {"feet": "foot", "successes": "success"}.get(unit, unit.removesuffix("s") if unit[-2:] != "ss" else unit)
+    return f"{number:,} {one if number == 1 else unit}"

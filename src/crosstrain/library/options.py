@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import fold, same, suggestion, tidy
+from crosstrain.core.odds import Watcher
 from crosstrain.core.request import Everyone, Request, Ties, Untrained, Visibility
 from crosstrain.core.validation import scalar
 
@@ -41,6 +42,14 @@ class TableOptions(TestOptions, total=False):
     track: str | None
     until_done: bool
     visibility: Visibility | None
+
+
+class OddsOptions(TableOptions, total=False):
+    """`progress` follows the tests of a long total, as a progress bar does."""
+
+    times: int | None
+    reach: int | None
+    progress: Watcher
 
 
 # For each option, the part of a request that it gives, and that part's type.

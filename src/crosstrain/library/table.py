@@ -1,8 +1,9 @@
 """A campaign as programs use it. The command line and the browser come in by this door too."""
 
 import pathlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from typing import Any, Unpack
 
@@ -47,6 +48,7 @@ from crosstrain.game import DEFAULT, GAMES, Game, RuleSets, find_rules, load_hou
 from crosstrain.library.options import (
     Faces,
     Names,
+    OddsOptions,
     Path,
     TableOptions,
     checked,
@@ -115,18 +117,20 @@ class Table(Campaign):
         """Every number of a test, with nothing rolled."""
         return rolls.prepare(self, request_of(test, options))
 
-    def odds(
-        self,
-        test: str | Request = "",
-        *,
-        times: int | None = None,
-        reach: int | None = None,
-        **options: Unpack[TableOptions],
-    ) -> Any:
-        """As `crosstrain.odds` gives them. Those of a round have `all`, `any` and each character's `success`."""
-        request = request_of(test, options)
-        test_or_round = rolls.prepared_round(self, request) if request.is_round else rolls.prepare(self, request)
-        return questions.odds(test_or_round, checked("times", times, int | None), checked("reach", reach, int | None))
+    def odds(self, test: str | Request = "", **options: Unpack[OddsOptions]) -> Any:
+        """As `crosstrain.odds` gives them, or those of a round, or those of finishing a `track` from where it is."""
+        return self.odds_question(test, **options)()
+
+    def odds_question(self, test: str | Request = "", **options: Unpack[OddsOptions]) -> Callable[[], Any]:
+        """Calling this gives what `odds` would. It can be pickled, for another process to do the long work."""
+        times, reach = (checked(key, options.get(key), int | None) for key in ("times", "reach"))
+        request = request_of(test, {k: v for k, v in options.items() if k not in ("times", "reach", "progress")})
+        if request.track is None:
+            asked = rolls.prepared_round(self, request) if request.is_round else rolls.prepare(self, request)
+            return partial(questions.odds, asked, times, reach, options.get("progress", iter))
+        if reach is not None:
+            raise Malformed("A track has a goal of its own, so its odds take no other total to reach.")
+        return rolls.track_question(self, request, times)
 
     def who(self, test: str | Request, *, npcs: bool = False, **options: Unpack[TableOptions]) -> Answer:
         permit(self, ["gm"])

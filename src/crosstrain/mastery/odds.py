@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import lcm
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -147,12 +146,14 @@ def columns(test: SuccessTest) -> list[tuple[str, int, int]]:
 
 
 class Branch(NamedTuple):
-    """One way that a test and its task's further dice can go. `luck` is the chance of those dice."""
+    """One way that a test can go: so many `faces` of the d100, `ways` of its SRs, and `luck` of its further dice."""
 
+    column: str
     level: int
     value: int | None
     spared: bool
     known: Known
+    faces: int
     ways: int
     luck: Fraction
 
@@ -166,7 +167,7 @@ def branches(test: SuccessTest, effects: Sequence[str], opponent: int | None = N
             for known, luck in _readings(test.task, effects, test.numbers(column, level, value, opponent)):
                 if (count := count + 1) > MOST_BRANCHES:
                     raise Malformed(f"Odds are limited to {MOST_BRANCHES:,} ways that a task's dice can fall.")
-                yield Branch(level, value, spared, known, faces * ways, luck)
+                yield Branch(column, level, value, spared, known, faces, ways, luck)
 
 
 class _Unthrown(Exception):
@@ -205,7 +206,9 @@ def effect_odds(test: SuccessTest, opponent: SuccessTest | None = None) -> Effec
         [(n, faces) for _, n, faces in columns(opponent)] if opponent else [(None, 1)]
     )
     weighed = [
-        (each, faces * each.ways * each.luck) for level, faces in against for each in branches(test, names, level)
+        (each, faces * each.faces * each.ways * each.luck)
+        for level, faces in against
+        for each in branches(test, names, level)
     ]
     total = sum(weight for _, weight in weighed)
     found: EffectOdds = {name: defaultdict(Fraction) for name in names}
@@ -276,29 +279,7 @@ def _shown(value: Plain) -> str:
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
-class Step(NamedTuple):
-    """What one test does on a track. `fatigue` is that of all its testers together."""
-
-    progress: int
-    fatigue: int
-    setbacks: int
-
-
-def steps(test: SuccessTest) -> dict[Step, int]:
-    """Each with its number of ways. Their sum is the same however tired the testers are."""
-    track = test.track
-    every = list(branches(test, [track.adds, *track.when, *track.setback] if track else []))
-    scale = lcm(*(each.luck.denominator for each in every))
-    found: Counter[Step] = Counter()
-    for level, value, spared, known, ways, luck in every:
-        step = Step(
-            test.progress(level, value, known), _gain(test, spared, value), track.sets_back(known) if track else 0
-        )
-        found[step] += int(ways * luck * scale)
-    return dict(+found)
-
-
-def _gain(test: SuccessTest, spared: bool, value: int | None) -> int:
+def fatigue_gained(test: SuccessTest, spared: bool, value: int | None) -> int:
     return sum(change.amount for change in test.toil.changes(spared, value)) if test.toil else 0
 
 
@@ -307,7 +288,7 @@ def _scores(test: SuccessTest, eml: int) -> dict[int, Counter[int]]:
     scores: dict[int, Counter[int]] = defaultdict(Counter)
     for level, reward, spared, count in outcomes(test, eml):
         value = test.value(level, reward) if test.sv else None
-        scores[_gain(test, spared, value)][int(level >= MS) if value is None else toward_total(value)] += count
+        scores[fatigue_gained(test, spared, value)][int(level >= MS) if value is None else toward_total(value)] += count
     return scores
 
 

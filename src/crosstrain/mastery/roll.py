@@ -9,6 +9,7 @@ from crosstrain.core.answer import as_json
 from crosstrain.core.condition import Condition
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.explanation import Explanation, Line, Tone, tone_of
+from crosstrain.core.odds import Pace
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.roll import Amount, Change, SideResult
 from crosstrain.core.wording import a_chance, counted, listed
@@ -27,6 +28,11 @@ class Prepared(SuccessTest, frozen=True):
 
     def odds(self) -> Odds:
         return weigh(self)
+
+    def pace(self) -> Pace:
+        from crosstrain.mastery.pace import TaskPace
+
+        return TaskPace(self)
 
     def grade(self, faces: Faces, choices: Choices) -> "Result":
         roll = faces(f"{self.seat} d100", 100)

@@ -27,6 +27,7 @@ from crosstrain.mastery import PACKAGE, conditions, sheet
 from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
+from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.roll import Prepared
@@ -43,6 +44,7 @@ class Mastery(RuleSet):
     house_keys = ("untrained", "fate", "skills", "tasks", "articles")
     units = ("SV", "ML")
     burdens = ("fatigue", "wounds")
+    breather = BREATHER.name
     gm_orders = ("workshop", "test", "hours", "kind", "cost", "price", "cap")
 
     rulebook: Rulebook
@@ -85,6 +87,9 @@ class Mastery(RuleSet):
 
     def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
         return requests.track_terms(test, self.resolver(scene))
+
+    def after_a_breather(self, character: core.Character) -> Character:
+        return rested(playing(Character, character), BREATHER)
 
     def target(self, typed: str, scene: Scene) -> str:
         return conditions.target(typed, scene, self.rulebook)

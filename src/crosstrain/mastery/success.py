@@ -157,6 +157,11 @@ class SuccessTest(PreparedSide, frozen=True):
         return (self.fatigue or 0) // max(1, len(self.roller.names))
 
     @property
+    def move(self) -> int:
+        """As its task reads it: less fatigue."""
+        return max(0, self.task.move - self.own_fatigue) if self.task else 0
+
+    @property
     def reads_contest(self) -> bool:
         return self.opposed and self.task is not None and self.task.contest
 
@@ -178,8 +183,12 @@ class SuccessTest(PreparedSide, frozen=True):
 
     def numbers(self, column: str, level: int, value: int | None, opponent: int | None = None) -> dict[str, Value]:
         """What a task's effects are read from. `opponent` is the level of the other side of a contest."""
-        move = max(0, self.task.move - self.own_fatigue) if self.task else 0
-        known: dict[str, Value] = {"outcome": column, "Index": self.rating.index, "Move": move, "opposed": self.opposed}
+        known: dict[str, Value] = {
+            "outcome": column,
+            "Index": self.rating.index,
+            "Move": self.move,
+            "opposed": self.opposed,
+        }
         if value is not None:
             known |= {"SV": value, "diamonds": diamonds(value)}
         if opponent is not None:
@@ -196,21 +205,11 @@ class SuccessTest(PreparedSide, frozen=True):
             return self.track.progress(known)
         return int(level >= MS) if value is None else toward_total(value)
 
-    def after(self, fatigue: int = 0, setbacks: int = 0) -> Self | None:
-        """The test once its testers have gained so much fatigue and so many setbacks, or None if it cannot be made."""
-        later = self
-        if fatigue and self.fatigue is not None:
-            later = replace(self, fatigue=self.fatigue + fatigue)
-            later = replace(later, modifiers=(*self.modifiers, Amount("fatigue", self.own_fatigue - later.own_fatigue)))
-        if setbacks and self.task and (each := self.task.setback):
-            amount = Amount("setbacks", each.amount * setbacks)
-            field = {"": "modifiers", "SV": "sv_bonuses", "ML": "ml_modifiers"}[each.unit]
-            later = replace(later, **{field: (*getattr(later, field), amount)})
-            if each.unit == "ML":
-                later = replace(later, rating=replace(self.rating, ml=self.rating.ml + amount.amount))
-                if not later.rating.has_mastery:
-                    return None
-        return None if later.overwhelmed else later
+    def tired(self, gained: int) -> Self:
+        """The test once its tester has gained so much more fatigue."""
+        if self.fatigue is None:
+            return self
+        return replace(self, fatigue=self.fatigue + gained, modifiers=(*self.modifiers, Amount("fatigue", -gained)))
 
     def lines(self, then: str = "") -> Iterator[Line]:
         """How the ML comes to the EML."""

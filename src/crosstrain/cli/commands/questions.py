@@ -1,12 +1,13 @@
 """Commands that answer a question and roll nothing."""
 
+from functools import partial
 from typing import Any
 
 import click
 
 from crosstrain import questions
 from crosstrain.cli import framework as cli
-from crosstrain.cli import options
+from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
 from crosstrain.core.errors import Malformed
@@ -18,7 +19,9 @@ OF_A_CAMPAIGN = ("tracks", "rulings", "evenings", "backups")
 
 @cli.command('odds "Difficult Climb" --as Nib --party demo --times 5 --reach 30', cli.ANY_SOURCE)
 @options.test
-@click.option("--times", type=int, metavar="N", help="Repeat the test, and chart the total.")
+@click.option(
+    "--times", type=int, metavar="N", help="Repeat the test N times, or finish a track within N."
+)
 @click.option("--reach", type=int, metavar="T", help="The chance to total T or more; alone, the tries that it takes.")
 @click.option("--improve", is_flag=True, help="What each step open to the character would add.")
 @options.of_a_test
@@ -27,16 +30,17 @@ OF_A_CAMPAIGN = ("tracks", "rulings", "evenings", "backups")
 def odds(
     sources: Sources, words: tuple[str, ...], times: int | None, reach: int | None, improve: bool, **given: Any
 ) -> Answer:
-    """Show the exact chances of a test."""
+    """Show the exact chances of a test, or of finishing a track."""
     request = options.test_of(words, sources.who, given)
     if improve:
         if times is not None or reach is not None or request.is_round or request.track:
             raise Malformed("--improve weighs one test by one character, so it goes without a total or a round.")
         return questions.what_to_improve(sources.game, request)
+    progress = partial(terminal.with_progress, "Working it out")
     if sources.table or request.track:
-        return answer(sources.need_table().odds(request, times=times, reach=reach))
+        return answer(sources.need_table().odds(request, times=times, reach=reach, progress=progress))
     asked = prepare_round(sources.game, request) if request.is_round else sources.game.prepare(request)
-    return answer(questions.odds(asked, times, reach))
+    return answer(questions.odds(asked, times, reach, progress))
 
 
 @cli.command('who "Fletching SV (Metalcraft)" --party demo', "party campaign rules house")

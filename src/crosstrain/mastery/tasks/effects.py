@@ -134,6 +134,10 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return total
 
     @property
+    def may_read_move(self) -> bool:
+        return bool(self.formula) or "Move" in (self.of, self.pool, *self.per, *self.when, *self.whether)
+
+    @property
     def label(self) -> str:
         return self.name.replace("_", " ").capitalize().replace(" sv", " SV").replace("Sv ", "SV ")
 
