@@ -121,3 +121,11 @@ def test_the_odds_of_a_group_in_a_contest_equal_brute_force():
     contest = prepared("Strength by Ann & Col vs Strength by Bob")
     slow, odds = chances(every_result(contest), lambda result: result.winner), contest.odds()
     assert slow == {winner: getattr(odds, winner) for winner in ("first", "second", "tie", "neither")}
+
+
+@pytest.mark.parametrize(
+    "text", ["Wisdom by Ann & Bob", "Wisdom by Ann & Bob vs Wisdom 9", "Wisdom by Ann (Baking by Bob)"]
+)
+def test_a_verdict_does_not_name_a_non_player_member_or_friend(text):
+    result = prepared(text, table=game(ANN, replace(BOB, npc=True))).grade(lambda role, sides: 10, {})
+    assert ("Bob" in str(result), "Bob" in str(result.explain_verdict())) == (True, False)

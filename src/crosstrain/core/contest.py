@@ -73,7 +73,8 @@ class Contest(Result, frozen=True):
         return side.prepared.roller.npc and not all(each.prepared.roller.npc for each in self.sides)
 
     def _masked(self, whole: bool) -> Explanation:
-        rollers = [Roller((), OPPONENT, "") if self._is_masked(side) else side.prepared.roller for side in self.sides]
+        opponent = Roller((), OPPONENT, "")
+        rollers = [opponent if self._is_masked(side) else side.prepared.roller.for_players for side in self.sides]
         shown = (side for side in self.sides if not self._is_masked(side))
         return Explanation(
             title=" vs ".join(each.titled(each.subject) if each.claimed else OPPONENT.lower() for each in rollers),

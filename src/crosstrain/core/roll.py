@@ -27,6 +27,12 @@ class Roller(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     friends: tuple[str, ...] = ()  # Others who roll a part of it.
     skill: str = ""  # What the testers get practice in.
     spends: tuple[tuple[str, str], ...] = ()  # Each character and condition, of those that last for one test.
+    unnamed: tuple[str, ...] = ()  # Non-player characters in a group of players' characters.
+
+    @property
+    def for_players(self) -> "Roller":
+        named = tuple(name for name in self.names if name not in self.unnamed)
+        return replace(self, names=(*named, "help")) if self.unnamed else self
 
     @property
     def who(self) -> str | None:
@@ -172,7 +178,7 @@ class SideResult(Result, frozen=True):
         return False
 
     def explain_verdict(self) -> Explanation:
-        roller = self.prepared.roller
+        roller = self.prepared.roller.for_players
         return Explanation(roller.titled(roller.subject), *self.verdict)
 
 

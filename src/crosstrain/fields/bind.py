@@ -251,6 +251,7 @@ class Binding:
             secret=bool(action.task and self._rulebook.tasks[action.task].secret),
             friends=tuple(friend.name for friend in self._friends),
             spends=tuple(dict.fromkeys((who, each.name) for who, each in self._conditions if who and each.once)),
+            unnamed=() if npc else tuple(tester.name for tester in self._testers if tester.npc),
         )
 
     def _name_notes(self) -> Iterator[str]:
