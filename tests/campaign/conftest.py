@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from crosstrain.campaign.campaign import clock
 from tests.campaign.playing import start
 
 
@@ -17,3 +20,11 @@ def d100(folder):
 @pytest.fixture
 def d20(folder):
     start("fields")
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves the campaign's clock on by some hours."""
+    now = [clock()]
+    monkeypatch.setattr("crosstrain.campaign.campaign.clock", lambda: now[0])
+    return lambda hours: now.insert(0, now[0] + timedelta(hours=hours))

@@ -1,13 +1,19 @@
 """Small campaigns to test with, and short ways to play them."""
 
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
-from crosstrain.campaign.campaign import Campaign
+import pytest
+
+import crosstrain
 from tests.running import run
 
 FILE = Path("vale.crosstrain")
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL, and the files and limits of POSIX")
 
 D100 = {
     "Mara": """
@@ -91,8 +97,8 @@ def entries():
     return play("log")["entries"]
 
 
-def opened():
-    return Campaign.open(FILE)
+def opened(seat=None):
+    return crosstrain.open_campaign(FILE, seat)
 
 
 def spawn(code):
@@ -100,3 +106,25 @@ def spawn(code):
     program = f"from crosstrain.cli.main import main\n{code}"
     pipe = subprocess.PIPE
     return subprocess.Popen([sys.executable, "-c", program], stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8")
+
+
+def crowd(size):
+    Path("crowd.csv").write_text("Name,Stealth,Climbing\n" + "".join(f"Extra {n},40,50\n" for n in range(size)))
+    return "crowd.csv"
+
+
+def kill_in_the_middle_of(command):
+    """Leaves part of its change in the file, and a journal beside it."""
+    with spawn(f"""
+import os
+from crosstrain.campaign.store.state import State
+write = State.write
+def write_and_die(state, *arguments):
+    state._database.rows("PRAGMA cache_size = 1")  # So that the pages go to the file before any commit.
+    write(state, *arguments)
+    os.kill(os.getpid(), 9)
+State.write = write_and_die
+main({command})
+""") as process:
+        assert process.wait() == -signal.SIGKILL
+    assert Path(f"{FILE}-journal").exists()

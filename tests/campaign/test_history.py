@@ -3,9 +3,7 @@ import io
 
 import pytest
 
-from crosstrain.campaign import history
-from crosstrain.campaign.visibility import Viewer
-from tests.campaign.playing import opened, play
+from tests.campaign.playing import failure, opened, play
 from tests.running import run
 
 
@@ -14,7 +12,7 @@ def numbers(options):
 
 
 def rows(options=""):
-    return list(csv.DictReader(io.StringIO(run(f"log --format csv {options}").out)))
+    return list(csv.DictReader(io.StringIO(run(f"log --format csv {options}").out.removeprefix("\ufeff"))))
 
 
 def test_the_log_is_filtered_by_character_and_kind_and_then_cut_to_its_last_entries(d100):
@@ -27,7 +25,7 @@ def test_the_log_is_filtered_by_character_and_kind_and_then_cut_to_its_last_entr
 
 
 def test_a_log_longer_than_a_page_is_read_without_gap_or_repeat(d100, monkeypatch):
-    monkeypatch.setattr("crosstrain.campaign.entries.LARGEST_PAGE", 4)
+    monkeypatch.setattr("crosstrain.campaign.store.log.LARGEST_PAGE", 4)
     play(*["roll Stealth 50"] * 20)
     assert numbers("") == list(range(1, 22))
     assert numbers("--last 19") == list(range(3, 22))
@@ -55,14 +53,86 @@ def test_a_name_stays_text_in_the_recap(d100):
 
 
 def test_the_ledger_accounts_for_every_point_of_mojo(d20):
-    play("award --mojo 3 --all", "roll Strength --as Hale --dice 16", "bid 5", "buy War Craft --as Hale", "undo")
+    play("award --mojo 3 --all", "roll Strength --as Hale --dice 16", "bid 5", "buy War Craft --as Hale")
+    play("award --mojo 9 --as Hale", "undo")
     ledger = play("ledger --as Hale")["ledger"]
-    assert [(line["change"], line["mojo"]) for line in ledger] == [(12, 12), (3, 15), (-2, 13), (-6, 7), (6, 13)]
+    assert [(line["change"], line["mojo"]) for line in ledger] == [(12, 12), (3, 15), (-2, 13), (-6, 7)]
     assert "War Craft" in ledger[3]["reason"]
 
 
 def test_a_players_ledger_shows_a_secret_bids_cost_and_nothing_of_its_roll(d20):
     play("roll Strength -1 trap --as Hale --secret --dice 16", "bid 5 --as Hale")
-    with opened() as campaign:
-        ledger = history.mojo_ledger(campaign, "Hale", Viewer(character="Hale")).data["ledger"]
-    assert ledger[-1] == {"change": -3, "mojo": 9, "reason": "The Guide"}
+    with opened("Hale") as table:
+        ledger = table.ledger().data["ledger"]
+    assert ledger[-1] == {"change": -3, "mojo": 9, "reason": "The GM"}
+
+
+def test_the_spreadsheet_begins_with_the_mark_that_excel_needs(d100):
+    assert run("log --format csv").out.startswith('\ufeff"entry"')
+
+
+def test_a_recap_has_the_whole_of_a_long_evening(d100):
+    with opened() as table, table.writing():
+        for number in range(1100):
+            table.note(f"step {number}")
+    assert run("log --format markdown --evening 1").out.count("step ") == 1100
+
+
+def test_wrapping_up_the_next_morning_stays_in_the_evening_and_the_next_roll_begins_another(d100, later):
+    play("roll Stealth --as Mara")
+    later(14)
+    play("flag Stealth --as Mara", "award --fate 1 --all", "develop", "note 'They set out'", "condition add rain -5")
+    assert numbers("--evening 1") == [1, 2, 3, 4, 5, 6, 7]
+    play("roll Climbing --as Odo")
+    assert (numbers("--evening 1"), numbers("--evening 2")) == ([1, 2, 3, 4, 5], [6, 7, 8])
+    assert "no evening 3" in failure("log --evening 3", "unknown")
+
+
+def test_a_shorter_pause_ends_no_evening(d100, later):
+    for _ in range(3):
+        play("roll Stealth --as Mara")
+        later(6)
+    assert len(play("list evenings")["evenings"]) == 1
+
+
+def test_an_evening_that_is_ended_still_takes_its_wrapping_up(d100):
+    play("roll Stealth --as Mara", "evening end", "flag Stealth --as Mara")
+    assert "ended already" in failure("evening end")
+    play("note Morning")
+    assert (numbers("--evening 1"), numbers("--evening 2")) == ([1, 2, 3, 4], [5])
+    assert "next evening has begun" in failure("undo --entry 3")
+
+
+def test_ending_an_evening_by_mistake_can_be_undone(d100):
+    play("roll Stealth --as Mara --dice 91", "evening end")
+    assert "earlier evening" in failure("fate")
+    assert play("undo", "fate --dice 41")["result"]["outcome"] == "MS"
+
+
+@pytest.mark.parametrize(
+    ("game", "roll", "move"),
+    [("d100", "Stealth --as Mara --dice 91", "fate --dice 41"), ("d20", "Strength --as Hale --dice 16", "bid 2")],
+)
+def test_a_roll_of_an_earlier_evening_is_changed_only_if_the_gm_overrules(request, later, game, roll, move):
+    request.getfixturevalue(game)
+    play(f"roll {roll}")
+    later(24 * 7)
+    play("roll d6")
+    assert "--overrule" in failure(f"{move} --entry 2")
+    assert "we forgot" in play(f"{move} --entry 2 --overrule 'we forgot'")["message"]
+
+
+def test_a_choice_that_waits_outlasts_its_evening(d100):
+    play("roll Stealth --as Mara --dice 91", "fate --dice 40", "evening end", "roll Stealth --as Odo")
+    assert play("fate --spend")["result"]["who"] == "Mara Tull"
+
+
+def test_practice_tells_which_skills_were_rolled_only_in_secret_and_follows_amendments(d100):
+    play(
+        "roll Stealth --as Mara --secret",
+        "roll Climbing --as Mara",
+        "roll Awareness --as Mara",
+        "amend Awareness by Odo",
+    )
+    with opened() as table:
+        assert table.practice(1) == {"Mara Tull": {"Stealth": False, "Climbing": True}, "Odo": {"Awareness": True}}

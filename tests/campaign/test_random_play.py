@@ -1,4 +1,4 @@
-"""Random evenings, in which whatever is done can be undone."""
+"""Random evenings, in which whatever is done can be undone and redone, and every total adds up."""
 
 import shutil
 import tempfile
@@ -11,21 +11,16 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from crosstrain.campaign import advancing, conditions, correcting, history, revising, rolling, roster
-from crosstrain.campaign.advancing import Award
-from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.standing import Target
-from crosstrain.campaign.state import TABLE
-from crosstrain.campaign.visibility import ALL_PLAYERS
-from crosstrain.core.dice import Dice
-from crosstrain.core.errors import Ambiguous, Barred, Refused, Unknown
-from crosstrain.core.request import Request
+import crosstrain
+from crosstrain import Ambiguous, Barred, Refused, Unknown
+from crosstrain.campaign.history import Reading
 from tests.campaign.playing import FILE, start
 
-dice = st.integers(0, 999).map(lambda seed: Dice(seed=seed))
+seeds = st.integers(0, 999)
 amounts = st.integers(-3, 6).filter(bool)
-steps_back = st.integers(0, 6)
 people = st.integers(0, 2)
+tests = st.integers(0, 2)
+tracks = st.sampled_from(["own", "shared", "hidden"])
 
 
 class Evening(RuleBasedStateMachine):
@@ -34,114 +29,148 @@ class Evening(RuleBasedStateMachine):
     def __init__(self, played):
         super().__init__()
         self.played = played
-        self.campaign = Campaign.open(Path(shutil.copy(FILE, tempfile.mkdtemp(dir="."))))
-        self.campaign.store.rows("PRAGMA synchronous = OFF")
-        self.sheets = list(self.campaign.game().party.values())
+        self.table = table = crosstrain.open_campaign(Path(shutil.copy(FILE, tempfile.mkdtemp(dir="."))))
+        table.database.rows("PRAGMA synchronous = OFF")
+        self.names = list(table.party)
+        for name in ("own", "shared", "hidden"):
+            self.start = table.start_track(
+                name, self.tests[0], goal=self.goal, shared=name == "shared", secret=name == "hidden"
+            ).number
         self.first = self.state()
 
     def state(self):
-        return dict(self.campaign.game().party), self.campaign.state.of(TABLE)
+        scene = self.table.game.scene
+        return dict(scene.party), set(scene.conditions), set(scene.rulings), self.table.tracks()
 
     def act(self, action, *arguments, **options):
         with suppress(Refused, Barred, Unknown, Ambiguous):
-            if receipt := action(self.campaign, *arguments, **options):
-                self.played[receipt.entry.kind] += 1
+            made = action(*arguments, **options)
+            self.played.update([made.entry.kind] if made.entry else [])
+            self.played["round"] += len(made.rolls) > 1
+            return made
+        return None
 
-    def name(self, who):
-        return self.sheets[who].name
+    @rule(who=people, test=tests, seed=seeds)
+    def roll(self, who, test, seed):
+        self.act(self.table.roll, self.tests[test], who=self.names[who], seed=seed)
 
-    def entry(self, back):
-        return max(2, self.campaign.log.latest_number() - back)
+    @rule(test=tests, seed=seeds)
+    def round(self, test, seed):
+        self.act(self.table.roll, self.tests[test], everyone="characters", seed=seed)
 
-    def make_roll(self, who, test, dice):
-        self.act(rolling.roll, Request(self.tests[test], self.name(who)), dice)
+    @rule(who=people, track=tracks, seed=seeds, to_the_end=st.booleans())
+    def roll_on_a_track(self, who, track, seed, to_the_end):
+        self.act(self.table.roll, track=track, who=self.names[who], until_done=to_the_end, seed=seed)
 
-    @rule(who=people, test=st.integers(0, 2), dice=dice)
-    def roll(self, who, test, dice):
-        self.make_roll(who, test, dice)
+    @rule(who=people, test=tests, seed=seeds)
+    def amend(self, who, test, seed):
+        with suppress(crosstrain.Malformed):  # A track's roll takes only modifiers.
+            self.act(self.table.amend, None, self.tests[test], who=self.names[who], seed=seed)
 
-    @rule(who=people, test=st.integers(0, 2), dice=dice)
-    def amend(self, who, test, dice):
-        self.act(correcting.amend, Target(who=self.name(who)), Request(self.tests[test]), dice)
+    @rule(who=people, face=st.integers(1, 20))
+    def amend_the_dice(self, who, face):
+        self.act(self.table.amend, who=self.names[who], dice=[face])
 
-    @rule(back=steps_back)
-    def undo(self, back):
-        self.act(correcting.undo, self.entry(back))
+    @rule(back=st.integers(0, 6), and_redo=st.booleans())
+    def undo(self, back, and_redo):
+        before = self.state()
+        entry = max(self.start + 1, self.table.entries.latest_number() - back)
+        if self.act(self.table.undo, entry) and and_redo:
+            assert self.act(self.table.redo)
+            assert self.state() == before
 
-    @rule(who=people, amount=amounts, secret=st.booleans(), lifted=st.booleans())
-    def condition(self, who, amount, secret, lifted):
+    @rule()
+    def redo(self):
+        self.act(self.table.redo)
+
+    @rule(who=people, amount=amounts, secret=st.booleans(), once=st.booleans(), lifted=st.booleans())
+    def condition(self, who, amount, secret, once, lifted):
         if lifted:
-            self.act(conditions.remove_condition, "chill", self.name(who))
-        self.act(conditions.add_condition, "chill", amount, self.name(who), secret=secret)
+            self.act(self.table.remove_condition, "chill", who=self.names[who])
+        self.act(self.table.add_condition, "chill", amount, who=self.names[who], secret=secret, once=once)
 
-    @rule(who=people, returns=st.booleans())
-    def come_or_go(self, who, returns):
-        if returns:
-            self.act(roster.admit, [self.sheets[who]], replace=True)
+    @rule(who=people, how=st.sampled_from(["remove", "replace", "overwrite"]))
+    def come_or_go(self, who, how):
+        if how == "remove":
+            self.act(self.table.remove, self.names[who])
         else:
-            self.act(roster.remove, self.name(who))
+            self.act(self.table.import_, f"party/{self.names[who].split()[0]}.toml", **{how: True})
+
+    @rule(who=people, new=st.sampled_from(["Ash", "Birch"]))
+    def rename(self, who, new):
+        self.act(self.table.rename, self.names[who], f"{self.names[who]} {new}")
 
     @invariant()
     def no_pool_is_below_zero(self):
-        for sheet in self.campaign.game().party.values():
+        for sheet in self.table.party.values():
             assert min(self.pools(sheet), default=0) >= 0
 
     def teardown(self):
-        with self.campaign as campaign:
-            assert not any("Grendel" in repr(shown) for _, shown in history.read(campaign, ALL_PLAYERS))
-            while campaign.log.latest_standing().number > 1:
-                correcting.undo(campaign)
+        with self.table as table:
+            self.the_shared_total_is_the_sum_of_its_rolls()
+            assert not any(
+                word in repr(shown) for shown in table.read(Reading(as_players=True)) for word in ("Grendel", "hidden")
+            )
+            while any(not each.undone and each.kind not in ("undo", "redo") for each in table.log()[self.start :]):
+                table.undo()
             assert self.state() == self.first
+
+    def the_shared_total_is_the_sum_of_its_rolls(self):
+        standing = [each for each in self.table.entries.oldest_first() if each.root and not each.undone]
+        latest = {each.root: each for each in standing if each.roll.request.track == "shared"}
+        added = [self.table.entry(each.number).result.progress for each in latest.values()]
+        totals = next(track.totals for track in self.table.tracks() if track.name == "shared")
+        assert [(each.total, each.tests) for each in totals] == ([(sum(added), len(added))] if added else [])
 
 
 class D100Evening(Evening):
-    tests = ("Difficult Climb", "Awareness", "Climbing vs Climbing by Odo")
+    tests = ("Difficult Climb [steep]", "Awareness", "Difficult Climb vs Difficult Climb by Odo")
+    goal = 900
 
     def pools(self, sheet):
         return [*sheet.fate.values(), *sheet.fatigue.values()]
 
-    @rule(who=people, test=st.integers(0, 2), dice=dice, spend=st.none() | st.booleans())
-    def roll_and_call_on_fate(self, who, test, dice, spend):
-        self.make_roll(who, test, dice)
-        self.act(revising.try_fate, Target(who=self.name(who)), dice, spend=spend)
-
-    @rule(dice=dice, spend=st.booleans())
-    def choose(self, dice, spend):
-        self.act(revising.choose_fate, Target(), dice, spend)
+    @rule(who=people, seed=seeds, spend=st.none() | st.booleans())
+    def call_on_fate(self, who, seed, spend):
+        self.act(self.table.fate, who=self.names[who], seed=seed, spend=spend)
 
     @rule(who=people, amount=amounts)
     def award(self, who, amount):
-        self.act(advancing.award, self.name(who), Award(fate=amount))
+        self.act(self.table.award, who=self.names[who], fate=amount)
 
     @rule(length=st.sampled_from(["10m", "night"]))
     def rest(self, length):
-        self.act(advancing.rest, length)
+        self.act(self.table.rest, length)
 
-    @rule(who=people, dice=dice)
-    def develop(self, who, dice):
-        self.act(advancing.flag, self.name(who), ["Climbing"])
-        self.act(advancing.develop, None, dice)
+    @rule(who=people, seed=seeds)
+    def develop(self, who, seed):
+        self.act(self.table.flag, "Climbing", who=self.names[who])
+        self.act(self.table.develop, seed=seed)
 
 
 class D20Evening(Evening):
-    tests = ("Strength -5", "Strength (Weaponsmith, Brewing) -5", "Wisdom (Food Craft: Fire Building)")
+    tests = (
+        "Strength (Weaponsmith, Brewing) -2",
+        "Wisdom (Food Craft: Fire Building)",
+        "Strength -5 vs Strength by Hale -5",
+    )
+    goal = 3
 
     def pools(self, sheet):
         return [sheet.mojo, sheet.experience]
 
-    @rule(who=people, test=st.integers(0, 2), dice=dice, mojo=st.integers(1, 14))
-    def roll_and_bid(self, who, test, dice, mojo):
-        self.make_roll(who, test, dice)
-        self.act(revising.bid, Target(who=self.name(who)), mojo, dice)
+    @rule(who=people, seed=seeds, mojo=st.integers(1, 14))
+    def bid(self, who, seed, mojo):
+        self.act(self.table.bid, mojo, who=self.names[who], seed=seed)
 
-    @rule(amount=amounts, level=st.booleans())
-    def award(self, amount, level):
-        self.act(advancing.award, None, Award(mojo=amount, level=level))
+    @rule(amount=amounts)
+    def award(self, amount):
+        self.act(self.table.award, everyone="players", mojo=amount)
 
     @rule(who=people, purchase=st.sampled_from(["War Craft", "War Craft: Bowyer", "Language Science: Elvish"]))
     def buy(self, who, purchase):
-        self.act(advancing.buy, self.name(who), purchase)
-        self.act(advancing.move_language, self.name(who))
+        self.act(self.table.buy, purchase, who=self.names[who])
+        self.act(self.table.move_language, who=self.names[who])
 
 
 @pytest.mark.parametrize(
@@ -151,5 +180,6 @@ class D20Evening(Evening):
 def test_undoing_everything_restores_the_first_state_and_no_pool_goes_below_zero(rules, evening, own_kinds):
     start(rules)
     played = Counter()
-    run_state_machine_as_test(lambda: evening(played), settings=settings(max_examples=30, stateful_step_count=30))
-    assert played.keys() >= own_kinds | {"roll", "amend", "undo", "award", "condition", "import", "remove"}
+    run_state_machine_as_test(lambda: evening(played), settings=settings(max_examples=25, stateful_step_count=35))
+    shared = {"roll", "round", "amend", "undo", "redo", "award", "condition", "import", "rename", "remove"}
+    assert set(+played) >= own_kinds | shared

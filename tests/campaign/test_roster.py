@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import crosstrain
-from tests.campaign.playing import D20, D100, entries, failure, opened, play, sheet
+from tests.campaign.playing import D20, D100, FILE, entries, failure, opened, play, sheet
 from tests.running import run
 
 
@@ -11,7 +11,7 @@ from tests.running import run
 def test_a_demo_campaign_holds_the_sample_party(rules):
     play(f"init vale --demo --rules {rules}")
     with opened() as campaign:
-        assert dict(campaign.game().party) == dict(crosstrain.load("demo", rules=rules))
+        assert dict(campaign.party) == dict(crosstrain.load("demo", rules=rules))
 
 
 def test_one_bad_file_lets_none_in(d100):
@@ -37,10 +37,10 @@ def test_two_different_sheets_of_one_name_are_not_chosen_between(d100):
     assert "other.toml" in failure("import party other.toml --replace", "ambiguous")
 
 
-def test_a_character_is_replaced_only_when_asked_and_then_wholly(d100):
+def test_a_character_is_overwritten_only_when_asked_and_then_wholly(d100):
     play("set Guile 50 --as Odo")
     assert "--replace" in failure("import party/Odo.toml")
-    play("import party/Odo.toml --replace")
+    assert "Guile was 50, now none" in play("import party/Odo.toml --overwrite")["differences"][0]
     assert "Guile" not in sheet("Odo")["skills"]
     play("undo")
     assert sheet("Odo")["skills"]["Guile"] == 50
@@ -90,7 +90,7 @@ def test_an_export_reads_back_as_the_same_characters(request, game, evening):
     request.getfixturevalue(game)
     play(*evening, "export out")
     with opened() as campaign:
-        assert dict(crosstrain.load("out")) == dict(campaign.game().party)
+        assert dict(crosstrain.load("out")) == dict(campaign.party)
     assert len(entries()) == 4
 
 
@@ -111,3 +111,75 @@ def test_no_name_steers_a_file_out_of_the_folder_or_onto_anothers(folder):
     play("export deep/out")
     assert {path.parent for path in folder.rglob("*.toml")} == {folder / "deep" / "out"}
     assert sorted(crosstrain.load("deep/out")) == sorted(names)
+
+
+def rewrite(name, old, new):
+    file = Path("party", f"{name}.toml")
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_importing_again_takes_what_the_file_changed_and_keeps_what_play_did(d100):
+    play("award --fate 1 --as Mara", "roll Difficult Climb --as Mara --dice 41,9", "flag Stealth --as Mara")
+    play("set 'Guile 50, Climbing 61, Awareness 51' --as Mara", "rename Mara 'Mara Vane'")
+    rewrite(
+        "Mara",
+        "Awareness = 50, Climbing = 60, Fletching = 70, Stealth = 60",
+        "Awareness = 55, Climbing = 60, Stealth = 62",
+    )
+    changed, kept = play("import party/Mara.toml --replace")["differences"]
+    mara = sheet("Vane")
+    assert mara["skills"] == {"Awareness": 55, "Climbing": 61, "Guile": 50, "Stealth": 62}
+    assert (mara["name"], mara["fate_points"], mara["fatigue"], mara["flagged"]) == ("Mara Vane", 3, 5, ["Stealth"])
+    assert all(
+        words in changed for words in ("Awareness was 51, now 55", "Fletching was 70, now none", "was 60, now 62")
+    )
+    assert "Climbing 61" in kept and "Fate, general 3" in kept
+    assert "unchanged" in play("set Stealth 70 --as Mara", "import party/Mara.toml --replace")["differences"][0]
+
+
+def test_importing_again_keeps_levels_and_purchases_even_in_a_field_that_the_file_changed(d20):
+    play("award --experience 1000 --as Hale", "award --level --as Hale", "buy War Craft --as Hale")
+    play("buy War Craft: Bowyer --as Hale")
+    before = sheet("Hale")
+    rewrite("Hale", '["Weaponsmith"]', '["Weaponsmith", "Armorer"]')
+    play("import party/Hale.toml --replace")
+    after = sheet("Hale")
+    assert [after[key] for key in ("mojo", "experience", "level")] == [before["mojo"], 1000, 2]
+    assert after["fields"]["War Craft"]["bonus"] == 3
+    assert sorted(after["fields"]["War Craft"]["skills"]) == ["Armorer", "Bowyer", "Weaponsmith"]
+
+
+def test_names_that_sound_alike_are_two_characters(d100):
+    play("add 李伟 Stealth 40", "add 黎威 Stealth 60", "condition add lame -5 --as 黎威")
+    assert [play(f"odds Stealth --as {who}")["eml"] for who in ("李伟", "黎威")] == [40, 55]
+
+
+def test_all_that_is_a_characters_follows_its_new_name(d100):
+    play("condition add lame -10 --as Odo", "track start wall 'Climbing SV' --goal 20")
+    play("roll --track wall --as Odo --dice 91", "rename Odo 'Otho Brand'")
+    with opened() as table:
+        link = table.link("player", "Otho")
+    assert play("odds Climbing --as Odo")["eml"] == 30
+    assert play("fate --as Otho --dice 41")["progress"] == play("amend --as Otho --visibility public")["progress"]
+    assert sheet("Otho")["fate_points"] == 0
+    assert [entry["kind"] for entry in play("log --as Brand")["entries"]][:3] == ["import", "condition", "roll"]
+    play("rename Otho Odo")
+    with crosstrain.open_campaign(FILE, link=(link.id, link.token)) as table:
+        assert table.character().name == "Odo"
+
+
+@pytest.mark.parametrize(
+    "done", [["note start", "rename Odo 'mara tull'"], ["remove Odo", "add Odo Stealth 5", "undo --entry 2"]]
+)
+def test_no_two_characters_come_to_share_a_name(d100, done):
+    play(*done[:-1])
+    assert "two characters" in failure(done[-1])
+
+
+def test_a_link_never_opens_a_later_namesakes_seat(d100):
+    with opened() as table:
+        link = table.link("player", "Odo")
+    play("remove Odo", "add Odo Stealth 50")
+    with crosstrain.open_campaign(FILE, link=(link.id, link.token)) as table, pytest.raises(crosstrain.Refused):
+        table.roll("Stealth")

@@ -1,31 +1,32 @@
 import pytest
 
-from crosstrain.campaign import advancing, history, rolling, roster
-from crosstrain.campaign.advancing import Award
-from crosstrain.campaign.visibility import THE_GM
-from crosstrain.core.dice import Dice
-from crosstrain.core.request import Request
+from crosstrain import Refused
 from tests.campaign.playing import failure, opened, play, sheet
 
 
 def steps_taken(campaign, action):
     """Of SQLite's own machine, which unlike time are the same on every run."""
     steps = []
-    campaign.store._db.set_progress_handler(lambda: steps.append(None), 1)
+    campaign.database._db.set_progress_handler(lambda: steps.append(None), 1)
     action(campaign)
-    campaign.store._db.set_progress_handler(None, 1)
+    campaign.database._db.set_progress_handler(None, 1)
     return len(steps)
 
 
 def climb(campaign):
-    rolling.roll(campaign, Request("Difficult Climb", "Mara"), Dice("41,9"))
+    campaign.roll("Difficult Climb", who="Mara", dice="41,9")
 
 
 def last_twenty(campaign):
-    assert len(list(history.read(campaign, THE_GM, last=20))) == 20
+    assert len(campaign.log(last=20)) == 20
 
 
-@pytest.mark.parametrize("action", [climb, last_twenty])
+def refuse_to_undo_the_first(campaign):
+    with pytest.raises(Refused, match="depends on entry 1"):
+        campaign.undo(1)
+
+
+@pytest.mark.parametrize("action", [climb, last_twenty, refuse_to_undo_the_first])
 def test_the_work_of_a_roll_and_of_the_logs_end_does_not_grow_with_the_log(d100, action):
     work = []
     with opened() as campaign, campaign.writing():
@@ -38,15 +39,15 @@ def test_the_work_of_a_roll_and_of_the_logs_end_does_not_grow_with_the_log(d100,
 
 def test_two_people_editing_different_things_on_one_sheet_both_keep_their_change(d100):
     with opened() as first, opened() as second:
-        first.game().party["Mara"], second.game().party["Mara"]
-        roster.correct(first, "Mara", "Stealth 61")
-        advancing.award(second, "Mara", Award(fate=1))
+        first.party["Mara"], second.party["Mara"]
+        first.set("Stealth 61", who="Mara")
+        second.award(fate=1, who="Mara")
     assert (sheet("Mara")["skills"]["Stealth"], sheet("Mara")["fate_points"]) == (61, 3)
 
 
 def test_a_game_is_of_one_moment_though_its_sheets_are_fetched_later(d100):
     with opened() as campaign:
-        game = campaign.game()
+        game = campaign.game
         play("remove Mara")
         assert game.party["Mara"].skills["Stealth"].ml == 60
 

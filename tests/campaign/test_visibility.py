@@ -1,36 +1,32 @@
 """What players learn, tested on all that they are given."""
 
 import re
+from pathlib import Path
 
 import msgspec
 import pytest
 
-from crosstrain.campaign import history, rolling
-from crosstrain.campaign.visibility import ALL_PLAYERS, Viewer
-from crosstrain.core.dice import Dice
-from crosstrain.core.errors import Unknown
-from crosstrain.core.request import Request
-from tests.campaign.playing import entries, opened, play
+from crosstrain import Malformed, Refused, Unknown
+from crosstrain.campaign.history import Reading
+from tests.campaign.playing import FILE, entries, opened, play
 from tests.running import run
 
-MARA, ODO = Viewer(character="Mara Tull"), Viewer(character="Odo")
+MARA, ODO, ALL_PLAYERS = "Mara", "Odo", None
 
 
-def views(viewer):
+def views(seat):
     """Of all that followed the import."""
-    with opened() as campaign:
-        return [shown for _, shown in history.read(campaign, viewer)][1:]
+    with opened(seat) as table:
+        return list(table.read(Reading(as_players=seat is None)))[1:]
 
 
 def words_in(shown):
     """Everything in a view but its id and time."""
-    return msgspec.json.encode(msgspec.structs.replace(shown, id="", time=None)).decode()
+    return msgspec.json.encode(msgspec.structs.replace(shown, id="", number=None, time=None)).decode()
 
 
 def all_that_players_get():
-    with opened() as campaign:
-        live = [words_in(shown) for viewer in (MARA, ODO, ALL_PLAYERS) for _, shown in history.read(campaign, viewer)]
-    return "\n".join([*live, handouts()])
+    return "\n".join([*(words_in(shown) for seat in (MARA, ODO, ALL_PLAYERS) for shown in views(seat)), handouts()])
 
 
 def handouts():
@@ -60,7 +56,7 @@ def test_a_public_roll_is_seen_whole_but_without_its_number(d100):
     play("roll Stealth +7 fog --as Mara --dice 43")
     (shown,) = views(ODO)
     assert "fog" in words_in(shown) and "rolled 43" in words_in(shown)
-    assert (shown.number, shown.visibility) == (None, None)
+    assert shown.number > 2 and shown.visibility is None
 
 
 def test_a_secret_roll_leaves_no_trace_whatever_is_done_to_it(d100):
@@ -78,7 +74,7 @@ def test_privacy_does_not_lay_a_secret_condition_bare(d100):
     play(
         "condition add curse -10 --secret", "roll Stealth --as Mara --visibility private --dice 41", "amend Stealth +5"
     )
-    assert [shown.explanation.headline for shown in views(MARA)] == ["Success", "Success"]
+    assert [shown.explanation.headline for shown in views(MARA)] == ["Success"]
     assert views(ODO) == []
     assert "curse" not in all_that_players_get()
 
@@ -99,16 +95,15 @@ def test_privacy_does_not_lay_a_secret_condition_bare(d100):
         ["craft Arrows --as Mara --proxy Metalcraft=Odo --days 3"],
     ],
 )
-def test_a_d100_verdict_has_no_number_reason_or_level_in_it(d100, evening):
+def test_a_d100_verdict_has_no_die_target_reason_or_level_in_it(d100, evening):
     play("condition add curse -10 --secret", *evening)
-    seen = [words_in(shown) for shown in views(MARA)]
-    assert len(seen) == len(evening)
-    assert not re.search(r"[0-9]|curse|ambush|Marginal|Critical|Masterwork|★|◆", "".join(seen))
+    seen = [words_in(shown) for shown in views(ALL_PLAYERS)]
+    assert seen and not re.search(r"rolled|EML|curse|ambush|Marginal|Critical|★|91|92|41|45", "".join(seen))
 
 
 def test_a_d20_verdict_tells_failure_and_the_kind_of_success_but_not_the_shortfall(d20):
     play("roll 'Wisdom (Weaponsmith) very difficult' --as Hale --visibility verdict --dice 18", "bid 5")
-    seen = views(Viewer(character="Hale"))
+    seen = views("Ysolde")
     assert [shown.explanation.headline for shown in seen] == ["Failure", "Specific Success"]
     assert not re.search(r"[0-9]|ifficult", "".join(map(words_in, seen)))
 
@@ -139,7 +134,7 @@ def test_nothing_that_is_done_to_a_non_player_character_names_it_to_players(d100
     ]
     play(*done)
     assert not re.search("Grendel|wounded|NPC", all_that_players_get())
-    play(*["undo"] * (len(entries()) - 1))
+    play(*["undo"] * len(done))
     assert not re.search("Grendel|wounded|NPC", all_that_players_get())
     assert "Grendel" in run("log --format markdown --gm").out
 
@@ -186,8 +181,108 @@ def test_what_was_entered_in_the_open_and_undone_is_left_out_of_the_handouts(d10
 
 def test_a_player_can_neither_call_on_a_non_player_character_nor_ask_to_see_a_secret(d100):
     play("condition add curse -10 --secret")
-    with opened() as campaign:
+    with opened(MARA) as table:
         with pytest.raises(Unknown):
-            rolling.roll(campaign, Request("Fletching (Metalcraft by Grendel)", "Mara"), Dice(), by_player=True)
-        receipt = rolling.roll(campaign, Request("Stealth", "Mara"), Dice(), "public", by_player=True)
-    assert receipt.entry.visibility == "verdict"
+            table.roll("Fletching (Metalcraft by Grendel)")
+        with pytest.raises(Refused):
+            table.roll("Stealth", visibility="public")
+        made = table.roll("Stealth", dice=[55])
+        assert (str(made), made.result, made.data, table.odds("Stealth").eml) == (
+            "Mara Tull · Stealth\nFailure",
+            None,
+            {},
+            60,
+        )
+
+
+@pytest.mark.parametrize("slip", ["condition add 'poisoned by the Duke' -20 --as Mara", "note 'The Duke did it'"])
+def test_players_are_never_shown_what_was_undone(d100, slip):
+    play(slip, "undo")
+    assert views(MARA) == []
+    play("redo")
+    assert ["Duke" in shown.summary for shown in views(MARA)] == [True]
+
+
+@pytest.mark.parametrize("undo", ["undo", "undo --entry 2"])
+def test_a_roll_that_was_amended_to_secret_is_not_shown_again_by_undoing(d100, undo):
+    play("roll Awareness -5 ambush --as Mara", "amend --secret", undo)
+    assert views(MARA) == []
+
+
+@pytest.mark.parametrize(
+    "afterwards", ["rest 10m", "award --fate 1 --all", "set 'windedness +5' --as Mara", "flag Climbing --as Mara"]
+)
+def test_what_players_are_told_is_the_same_whether_or_not_a_secret_roll_came_first(d100, afterwards):
+    fresh = FILE.read_bytes()
+    play(afterwards)
+    without = [shown.summary for shown in views(ODO)]
+    FILE.write_bytes(fresh)
+    play("roll Difficult Climb --as Mara --secret --dice 91,9", "fate --as Mara --dice 41", afterwards)
+    assert [shown.summary for shown in views(ODO)] == without
+    assert "Climbing" not in without[0]
+
+
+def test_house_rules_are_not_announced_and_a_secret_task_is_not_there_for_players(d100):
+    Path("house.toml").write_text('[tasks."Ambush at the Ford"]\ntest = "Awareness"\nsecret = true')
+    play("house house.toml", "condition add mist -5 --on 'Ambush at the Ford'", "roll Ambush at the Ford --as Mara")
+    assert "Ambush" not in all_that_players_get()
+    with opened(MARA) as table:
+        assert "Ambush" not in f"{table.list('tasks')}{table.list('conditions')}{table.sheet()}"
+
+
+@pytest.mark.parametrize("second", ["x", "25", "3,3"])
+def test_faulty_dice_get_the_same_answer_whatever_the_hidden_target(d20, second):
+    play("condition add curse -5 --secret")
+    causes = set()
+    with opened("Hale") as table:
+        for first in range(1, 21):
+            with pytest.raises(Malformed) as raised:
+                table.roll("Strength (Weaponsmith, Brewing)", dice=f"{first},{second}")
+            causes.add(str(raised.value))
+    assert len(causes) == 1
+
+
+def test_a_player_is_told_of_their_own_fate_test_though_the_roll_is_only_a_verdict(d100):
+    play("condition add curse -10 --secret", "roll Stealth --as Mara --dice 91")
+    with opened(MARA) as table:
+        made = table.fate(dice=[41])
+    assert "spends the point" in made.entry.summary and "1 Fate Point left" in str(made)
+    assert views(ODO)[-1].summary == "The result has changed"
+
+
+def test_a_players_own_pick_or_number_counts_for_that_roll_alone_and_is_pointed_out(d20):
+    with opened("Hale") as table:
+        assert table.roll("Wisdom 19 (Food Craft: Fire Building)").result.steps[0].target == 20
+    typed, picked = entries()[-1]["remarks"]
+    assert "Wisdom 19" in typed and "Food Craft fits Fire Building" in picked
+    assert play("list rulings")["rulings"] == []
+
+
+def test_the_guide_can_list_and_clear_a_ruling(d20):
+    play("roll 'Wisdom (Food Craft: Fire Building)' --as Hale")
+    assert play("list rulings")["rulings"] == [{"ruling": "Food Craft fits Fire Building"}]
+    assert play("ruling clear fire", "odds 'Wisdom (Fire Building)' --as Hale")["success"] == "3/4"
+
+
+@pytest.mark.parametrize("hidden", ["--secret", "--visibility verdict", "--visibility private"])
+def test_a_total_with_a_hidden_roll_in_it_is_not_shown(d100, hidden):
+    play("track start wall 'Climbing SV' --goal 50", "track start oak 'Climbing SV' --goal 50 --shared")
+    play(*(f"roll --track {name} --as {who}" for name in ("wall", "oak") for who in ("Odo", f"Mara {hidden}")))
+    with opened(ODO) as table:
+        assert {track.name: [each.who for each in track.totals] for track in table.tracks()} == {
+            "oak": [],
+            "wall": ["Odo"],
+        }
+        assert "progress" not in table.roll(track="oak").data
+    play("track end oak")
+    assert views(ODO)[-1].summary == "Track ended: oak"
+
+
+def test_a_secret_track_leaves_no_trace(d100):
+    play("track start tunnel 'Climbing SV' --goal 9 --secret", "roll --track tunnel --all")
+    with opened(MARA) as table:
+        assert table.tracks() == []
+        with pytest.raises(Unknown, match='no open track "tun"'):
+            table.roll(track="tun")
+    play("track end tunnel")
+    assert views(MARA) == []

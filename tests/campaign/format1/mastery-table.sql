@@ -1,4 +1,4 @@
--- A campaign as Crosstrain 0.1.0 stored it. Never edit this.
+-- A campaign as format 1 stores it. Every release must open it whole, so it is never edited or made anew.
 PRAGMA application_id = 1481921102;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;

@@ -46,13 +46,13 @@ def house(text):
 
 
 def test_house_rules_change_only_the_keys_that_they_name():
-    climbing = house("skills.climbing.multiple = 1").mastery.rulebook.skills["Climbing"]
+    climbing = house("skills.climbing.multiple = 1")["mastery"].rulebook.skills["Climbing"]
     assert (climbing.multiple, climbing.attributes) == (1, ("Agility", "Dexterity"))
 
 
 def test_house_rules_leave_other_games_as_they_were():
     house("skills.Climbing.multiple = 1")
-    assert RuleSets().mastery.rulebook.skills["Climbing"].multiple == 3
+    assert RuleSets()["mastery"].rulebook.skills["Climbing"].multiple == 3
 
 
 def test_a_house_skill_is_learned_by_living_like_any_other():
@@ -67,13 +67,13 @@ def test_a_house_task_runs_its_test_tires_and_reports_from_its_table():
 
 
 def test_who_a_field_is_for_is_no_longer_inferred_once_house_rules_say_it():
-    rulebook = house('fields."natural science".archetypes = ["warrior"]').fields.rulebook
+    rulebook = house('fields."natural science".archetypes = ["warrior"]')["fields"].rulebook
     paid = quote(d20.sheet(), "Natural Science: Botany", rulebook)
     assert (paid.cost, paid.notes) == (11, ())
 
 
 def test_a_house_field_fits_the_skills_that_it_lists():
-    rulebook = house('fields."Siege Craft" = { archetypes = ["General"], skills = ["Rams"] }').fields.rulebook
+    rulebook = house('fields."Siege Craft" = { archetypes = ["General"], skills = ["Rams"] }')["fields"].rulebook
     assert rulebook.teaching("rams") == ["Siege Craft"]
 
 
@@ -110,7 +110,7 @@ def test_the_rules_in_force_load_back_as_house_rules(name):
 
 def test_every_commented_example_works():
     examples = packaged("crosstrain.rulesets", "house.toml").partition("\n\n")[2]
-    assert house(re.sub(r"(?m)^# ", "", examples)).mastery.rulebook.articles["Buckler"].hours == 40
+    assert house(re.sub(r"(?m)^# ", "", examples))["mastery"].rulebook.articles["Buckler"].hours == 40
 
 
 @settings(max_examples=100)
@@ -118,6 +118,6 @@ def test_every_commented_example_works():
 def test_any_house_rules_give_rules_that_play_or_a_crosstrain_error(document):
     with suppress(CrosstrainError):
         rules = RuleSets(document).checked()
-        assert menu(d20.sheet(), rules.fields.rulebook).data["menu"]
+        assert menu(d20.sheet(), rules["fields"].rulebook).data["menu"]
         assert all(each.rows for name in ("mastery", "fields") for each in rules[name].lists(None).values())
         assert str(roll("Felling 50", [1], sheet(Endurance=10), rules=rules))

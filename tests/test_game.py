@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crosstrain
-from crosstrain import Ambiguous, CrosstrainError, Malformed, Party, fields, mastery
+from crosstrain import Ambiguous, CrosstrainError, Malformed, Party, fields, mastery, questions
 from crosstrain.core.answer import answer
 from crosstrain.core.dice import Dice
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Scene
-from crosstrain.game import Game, RuleSets, planning, rolls
+from crosstrain.game import Game, RuleSets
 
 BOTH = Party.of([*crosstrain.load("demo").values(), *crosstrain.load("demo", rules="fields").values()])
 GAME = Game(Scene(BOTH), RuleSets())
@@ -95,11 +95,11 @@ def test_an_overruling_needs_a_reason():
 def test_any_text_gives_a_result_or_a_crosstrain_error(text, who, rules):
     game = Game(GAME.scene, GAME.rulesets, rules)
     with suppress(CrosstrainError):
-        assert str(answer(rolls.make(game, Request(text, who), Dice(seed=0)).result).explanation)
+        assert str(answer(game.prepare(Request(text, who)).grade(Dice(seed=0).throw(), {})).explanation)
     with suppress(CrosstrainError):
-        assert planning.what_to_improve(game, Request(text, who)).data["success"]
+        assert questions.what_to_improve(game, Request(text, who)).data["success"]
     with suppress(CrosstrainError):
-        assert planning.who_should_try(game, Request(text)).data["candidates"]
+        assert questions.who_should_try(game, Request(text)).data["candidates"]
 
 
 @settings(max_examples=200)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.campaign.playing import entries, failure, play, sheet
+from tests.campaign.playing import failure, opened, play, sheet
 
 TIRING = "roll Difficult Climb --as Mara --dice 41,9"
 
@@ -74,41 +74,45 @@ def test_a_field_that_is_first_named_in_an_amendment_is_remembered(d20):
     assert play("roll 'Wisdom (Fire Building)' --as Hale")["steps"][0]["target"] == 16
 
 
-def test_undo_goes_back_one_entry_at_a_time_and_erases_nothing(d100):
-    play("set Stealth 70 --as Mara", "set Stealth 80 --as Mara")
-    assert "Stealth 80" in play("undo")["message"]
-    assert sheet("Mara")["skills"]["Stealth"] == 70
-    assert play("undo")["undone"] == 2
-    assert sheet("Mara")["skills"]["Stealth"] == 60
-    assert [entry["undone"] for entry in entries()] == [False, True, True, False, False]
+def test_a_roll_that_is_handed_to_another_stays_theirs(d100):
+    assert play("roll Stealth --as Mara", "amend Stealth by Odo", "amend Awareness")["who"] == "Odo"
+    with opened("Mara") as table:
+        assert table.latest_rolls() == []
+        assert [shown.explanation.title for shown in table.log()[1:]] == ["Odo · Awareness"]
 
 
-def test_an_earlier_entry_can_be_undone_if_nothing_since_touched_the_same_thing(d100):
-    play("set Stealth 70 --as Mara", "set Climbing 80 --as Mara", "undo --entry 2")
-    assert (sheet("Mara")["skills"]["Stealth"], sheet("Mara")["skills"]["Climbing"]) == (60, 80)
+@pytest.mark.parametrize(
+    ("test", "option", "part"),
+    [
+        ("Climbing", "--assist Odo", "Odo"),
+        ("Climbing", "--basic", "basic"),
+        ("Climbing", "--without dark", "'without dark'"),
+        ("'Fletching (Metalcraft 30)'", "--proxy Metalcraft=Odo", "Metalcraft"),
+        ("Climbing vs Climbing 50", "--tiebreak", "tiebreak"),
+    ],
+)
+def test_any_part_of_a_request_can_be_added_and_dropped_again(d100, test, option, part):
+    def result(answer):
+        return {key: value for key, value in answer.items() if key not in ("entry", "message")}
+
+    dice = "41,31" if "vs" in test else "35"
+    first = result(play("condition add dark -5", f"roll {test} --as Mara --dice {dice}"))
+    assert result(play(f"amend {option}")) != first
+    assert result(play(f"amend --drop {part}")) == first
+    assert "no part" in failure(f"amend --drop {part}", "unknown")
 
 
-def test_mojo_that_was_spent_since_cannot_be_unawarded(d20):
-    play("award --mojo 5 --as Hale", "buy War Craft --as Hale")
-    message = failure("undo --entry 2")
-    assert "Entry 3" in message and "War Craft" in message
+def test_an_amendment_keeps_every_part_that_it_is_not_told_to_change(d100):
+    play("roll 'Fletching (Metalcraft)' --as Mara --proxy Metalcraft=Odo --basic --visibility private --dice 35")
+    amended = play("amend 'Fletching (Metalcraft) -5'")
+    assert (amended["eml"], amended["outcome"], amended["visibility"]) == (75, "success", "private")
 
 
-def test_a_roll_is_undone_only_after_its_later_gradings(d100):
-    play("roll Stealth --as Mara --dice 91", "fate --dice 81")
-    assert "Entry 3" in failure("undo --entry 2")
+def test_straight_after_a_secret_roll_an_amendment_asks_which_is_meant(d100):
+    play("roll Stealth --as Mara", "roll Awareness --as Odo --secret")
+    assert "entry 3" in failure("amend --dice 12", "ambiguous")
 
 
-@pytest.mark.parametrize("since", ["roll Stealth --as Odo", "condition add lame -10 --as Odo"])
-def test_an_import_is_not_undone_from_under_what_its_characters_have_done(d100, since):
-    play(since)
-    assert "Entry 2" in failure("undo --entry 1")
-    play("undo", "undo --entry 1")
-    failure("sheet --as Odo", "unknown")
-
-
-def test_neither_an_undo_nor_an_undone_entry_can_be_undone(d100):
-    play("undo")
-    assert "already" in failure("undo --entry 1")
-    assert "itself an undo" in failure("undo --entry 2")
-    assert "nothing to undo" in failure("undo")
+def test_a_roll_that_fate_has_changed_can_still_be_hidden(d100):
+    hidden = play("roll Stealth --as Mara --dice 91", "fate --dice 41", "amend --secret")
+    assert (hidden["visibility"], hidden["outcome"], sheet("Mara")["fate_points"]) == ("secret", "MS", 1)

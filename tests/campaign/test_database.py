@@ -2,23 +2,30 @@
 
 import os
 import shutil
-import signal
 import sqlite3
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from crosstrain.campaign import advancing, roster
-from crosstrain.campaign.advancing import Award
+from crosstrain.campaign.store.database import uri_of
 from crosstrain.core.errors import Refused
 from crosstrain.mastery import Character
-from tests.campaign.playing import FILE, entries, failure, opened, play, sheet, spawn
+from tests.campaign.playing import (
+    FILE,
+    crowd,
+    entries,
+    failure,
+    kill_in_the_middle_of,
+    opened,
+    play,
+    posix,
+    sheet,
+    spawn,
+)
 from tests.running import run
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and limits on the size of files")
-
-WAIT_FOR_THE_OTHERS = "import crosstrain.cli.revising; print('ready', flush=True); input()\n"
+WAIT_FOR_THE_OTHERS = "import crosstrain.cli.commands.moves; print('ready', flush=True); input()\n"
 
 
 def started_together(codes):
@@ -33,11 +40,6 @@ def started_together(codes):
 def sql(statement):
     with closing(sqlite3.connect(FILE)) as db, db:
         return db.execute(statement).fetchall()
-
-
-def crowd(size):
-    Path("crowd.csv").write_text("Name,Stealth,Climbing\n" + "".join(f"Extra {n},40,50\n" for n in range(size)))
-    return "crowd.csv"
 
 
 def test_eight_processes_making_fifty_rolls_each_leave_400_entries_and_all_their_fatigue(d100):
@@ -74,18 +76,7 @@ def test_a_killed_process_keeps_all_that_it_answered_and_no_half_of_the_rest(d20
 @posix
 def test_a_process_killed_with_half_its_change_in_the_file_leaves_none_of_it(d100):
     before = FILE.read_bytes()
-    with spawn(f"""
-import os
-from crosstrain.campaign.state import State
-write = State.write
-def write_and_die(state, *arguments):
-    state._store.rows("PRAGMA cache_size = 1")  # So that the pages go to the file before any commit.
-    write(state, *arguments)
-    os.kill(os.getpid(), 9)
-State.write = write_and_die
-main(["import", "{crowd(300)}"])
-""") as process:
-        assert process.wait() == -signal.SIGKILL
+    kill_in_the_middle_of(["import", crowd(300)])
     assert len(FILE.read_bytes()) > len(before)
     assert len(entries()) == 1
     assert FILE.read_bytes() == before
@@ -107,13 +98,13 @@ def test_a_disk_that_takes_no_more_gets_a_message_and_changes_nothing(d100, fold
 def test_a_full_disk_is_named_and_the_campaign_goes_on_once_there_is_room(d100):
     before = FILE.read_bytes()
     with opened() as campaign:
-        campaign.store.rows("PRAGMA max_page_count = 1")
+        campaign.database.rows("PRAGMA max_page_count = 1")
         extras = [Character(name=f"Extra {n}") for n in range(300)]
         with pytest.raises(Refused, match="The disk is full, so nothing was stored"):
-            roster.admit(campaign, extras)
+            campaign.admit(extras)
         assert FILE.read_bytes() == before
-        campaign.store.rows("PRAGMA max_page_count = 10000")
-        assert roster.admit(campaign, extras).entry.number == 2
+        campaign.database.rows("PRAGMA max_page_count = 10000")
+        assert campaign.admit(extras).number == 2
 
 
 def test_a_read_only_campaign_can_be_read_but_takes_no_roll(d100):
@@ -151,18 +142,16 @@ def test_another_programs_database_is_not_taken_over():
 
 
 def test_a_newer_format_asks_for_an_upgrade(d100):
-    sql("PRAGMA user_version = 2")
+    sql("PRAGMA user_version = 3")
     message = failure("roll Stealth 50", "malformed")
-    assert "format 2" in message and "Upgrade" in message
+    assert "format 3" in message and "Upgrade" in message
 
 
 def test_a_copy_made_while_another_process_has_it_open_is_the_whole_campaign(d100, folder):
     with spawn("""
-from pathlib import Path
-from crosstrain.campaign import roster
-from crosstrain.campaign.campaign import Campaign
-campaign = Campaign.open(Path("vale.crosstrain"))
-roster.correct(campaign, "Mara", "Stealth 81")
+import crosstrain
+table = crosstrain.open_campaign("vale.crosstrain")
+table.set("Stealth 81", who="Mara")
 print("written", flush=True)
 input()
 """) as process:
@@ -175,7 +164,7 @@ input()
 
 def test_a_backup_holds_what_was_committed_and_overwrites_nothing(d20):
     with opened() as campaign, campaign.writing():
-        advancing.award(campaign, "Hale", Award(mojo=5))
+        campaign.award(mojo=5, who="Hale")
         assert play("backup spring")["file"] == "spring.backup"
     assert play("sheet --as Hale --campaign spring.backup")["mojo"] == 12
     assert "exists already" in failure("backup spring")
@@ -197,3 +186,33 @@ def test_a_campaigns_name_is_never_read_as_an_address(name):
         pytest.skip("Windows allows no such name")
     assert run(["init", name]).status == 0
     assert play("roll Stealth 50")["entry"] == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\games\x.crosstrain"), "file:////nas/games/x.crosstrain"),
+        (PureWindowsPath(r"C:\My games\x"), "file:///C:/My%20games/x"),
+        (PurePosixPath("/home/a?b"), "file:///home/a%3Fb"),
+    ],
+)
+def test_a_path_never_gives_sqlite_a_host(path, uri):
+    assert uri_of(path, "mode=rw") == f"{uri}?mode=rw"
+
+
+@posix
+def test_a_new_file_has_the_permissions_of_its_folders_other_files(d100):
+    Path("other").touch()
+    play("backup copy")
+    assert Path("copy.backup").stat().st_mode == Path("other").stat().st_mode
+
+
+@posix
+def test_an_open_campaign_follows_a_file_that_takes_its_name(d100):
+    play("backup copy", "set Stealth 20 --as Mara --campaign copy.backup")
+    with opened() as table:
+        before = table.database.stamp
+        Path("copy.backup").replace(FILE)
+        assert table.character("Mara").skills["Stealth"].ml == 20 and table.database.stamp != before
+        assert table.roll("Stealth", who="Mara").number == 3
+    assert len(entries()) == 3

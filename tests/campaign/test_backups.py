@@ -1,0 +1,97 @@
+"""Going back to a backup, and what becomes of a damaged file."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import crosstrain
+from tests.campaign.playing import FILE, crowd, entries, failure, kill_in_the_middle_of, opened, play, posix, sheet
+
+
+def stealth(options=""):
+    return sheet(f"Mara {options}")["skills"]["Stealth"]
+
+
+def opens(link):
+    try:
+        crosstrain.open_campaign(FILE, link=(link.id, link.token)).close()
+    except crosstrain.Refused:
+        return False
+    return True
+
+
+def test_restoring_keeps_what_it_replaces_and_is_seen_by_whoever_has_the_campaign_open(d100):
+    play("backup spring", "set Stealth 10 --as Mara")
+    with opened() as table:
+        kept = play("restore spring.backup")["kept"]
+        assert table.character("Mara").skills["Stealth"].ml == 60
+    assert stealth(f"--campaign {Path(kept).as_posix()}") == 10
+
+
+@posix
+@pytest.mark.parametrize("made_by", ["backup", "copy"])
+@pytest.mark.parametrize("put_back_by", ["restore", "copy"])
+def test_a_killed_commands_journal_is_never_replayed_into_a_backup(d100, made_by, put_back_by):
+    play("backup spring") if made_by == "backup" else shutil.copy(FILE, "spring.backup")
+    play("set Stealth 10 --as Mara")
+    kill_in_the_middle_of(["import", crowd(300)])
+    play("restore spring.backup") if put_back_by == "restore" else shutil.copy("spring.backup", FILE)
+    assert (stealth(), len(entries())) == (60, 1)
+    play("backup sound")
+
+
+def test_restoring_neither_revives_a_revoked_link_nor_ends_one_in_use(d100):
+    with opened() as table:
+        old = table.link("player", "Mara")
+        table.backup("spring")
+        new = table.revoke(old.id)
+    play("restore spring.backup")
+    assert (opens(old), opens(new)) == (False, True)
+
+
+def test_if_the_links_in_use_cannot_be_read_every_link_is_made_anew(d100):
+    with opened() as table:
+        old = table.link("player", "Mara")
+        table.backup("spring")
+    FILE.write_bytes(b"\xff" * 9000)
+    assert "restore" in failure("log", "malformed")
+    assert Path(play("restore spring.backup")["kept"]).read_bytes() == b"\xff" * 9000
+    assert (opens(old), stealth()) == (False, 60)
+
+
+@pytest.mark.parametrize("data", [b"Dear diary", None], ids=["text", "cut short"])
+def test_a_backup_that_is_not_sound_replaces_nothing(d100, data):
+    Path("bad.backup").write_bytes(data or FILE.read_bytes()[:20_000])
+    assert "bad.backup" in failure("restore bad.backup", "malformed")
+
+
+def test_the_last_ten_backups_are_kept_and_one_that_would_be_the_same_is_not_made(d100):
+    for number in range(12):
+        play(f"set Stealth {number + 1} --as Mara", "evening end")
+    with opened() as table:
+        table.keep_backup()
+    kept = [Path(each["file"]).as_posix() for each in play("list backups")["backups"]]
+    assert [stealth(f"--campaign {file}") for file in kept] == list(range(12, 2, -1))
+
+
+def test_a_file_found_damaged_takes_no_more_changes_and_still_gives_its_sheets(d100):
+    play("backup spring", "note First", *["roll Stealth 50"] * 10)
+    with closing(sqlite3.connect(FILE)) as db, db:
+        db.execute("UPDATE entries SET body = '[]' WHERE number = 2")
+        db.execute("UPDATE state SET value = '\"high\"' WHERE key = 'skills/Metalcraft' AND value = '70'")
+    play("roll Stealth 50")
+    assert "restore" in failure("log", "malformed")
+    assert "takes no more changes" in failure("roll Stealth 50", "malformed")
+    exported = play("export out")
+    assert (sorted(crosstrain.load("out")), exported["unreadable"]) == (["Grendel", "Mara Tull"], ["Odo"])
+    assert play("restore spring.backup", "roll Stealth 50")["entry"] == 2
+
+
+def test_the_sheets_of_a_file_that_has_lost_its_end_are_still_exported(d100):
+    play(*["roll Stealth 50"] * 60)
+    FILE.write_bytes(FILE.read_bytes()[:-4096])
+    failure("roll Stealth 50", "malformed")
+    assert len(play("export out")["files"]) == 3

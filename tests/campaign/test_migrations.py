@@ -1,0 +1,173 @@
+"""Campaigns of format 1, which every later release must open whole."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import crosstrain
+from crosstrain.core.dice import Dice
+from tests.campaign.playing import D100, FILE, entries, failure, kill_in_the_middle_of, opened, play, posix, sheet
+from tests.running import run
+
+DUMPS = Path(__file__).parent / "format1"
+NAMES = sorted(path.stem for path in DUMPS.glob("*.sql"))
+# What a result has come to, in either game and in crafts.
+FIGURES = {"who", "eml", "roll", "level", "outcome", "success_value", "success", "kind", "winner", "stars", "grade"}
+FIGURES |= {"quality", "hours", "cost", "pending", "target"}
+
+
+def restore(name):
+    FILE.unlink(missing_ok=True)
+    with closing(sqlite3.connect(FILE)) as db:
+        db.executescript((DUMPS / f"{name}.sql").read_text(encoding="utf-8"))
+        return [json.loads(body) for (body,) in db.execute("SELECT body FROM entries ORDER BY number")]
+
+
+def result(number):
+    return play(f"log --entry {number}")["result"]
+
+
+def figures(result):
+    own = {key: value for key, value in (result | result.get("tested", {})).items() if key in FIGURES}
+    return own, [figures(part) for key in ("sides", "steps", "pieces") for part in result.get(key, ())]
+
+
+def holds(new, old):
+    return old[0].items() <= new[0].items() and all(holds(*pair) for pair in zip(new[1], old[1], strict=True))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_entry_keeps_its_words_and_every_roll_its_figures(name):
+    for old, new in zip(restore(name), entries(), strict=True):
+        assert (new["kind"], new["who"], new["by"]) == (old["kind"], old.get("who", []), old["by"])
+        assert new["summary"].startswith(old.get("summary", ""))
+        assert "roll" not in old or holds(figures(new["result"]), figures(old["roll"]["result"]))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_entry_can_be_shown_and_then_undone(name):
+    restore(name)
+    for command in ["log", "log --format markdown", "log --format csv --gm", "export out", "backup sound"]:
+        assert run(command).status == 0
+    play(*["undo"] * sum(not entry["undone"] and entry["kind"] != "undo" for entry in entries()))
+    with opened() as table:
+        assert not table.party
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_roll_can_be_amended_without_changing_its_figures(name):
+    restore(name)
+    for entry in reversed(entries()):
+        if entry["undone"] or entry["kind"] == "undo":
+            continue
+        if entry["kind"] in ("roll", "craft"):
+            amended = play(f"amend --entry {entry['entry']} --visibility private")
+            assert figures(amended) == figures(entry["result"])
+        play(f"undo --entry {entry['entry']}")
+
+
+def test_a_d100_campaign_has_its_rolls_sheets_conditions_and_house_rules():
+    restore("mastery")
+    assert [result(8)[key] for key in ("eml", "roll", "level", "success_value")] == [60, 62, 2, 9]
+    assert (result(10)["winner"], result(14)["workshop_rolls"]) == ("first", [1, 9])
+    mara = sheet("Mara")
+    assert (mara["skills"]["Climbing"], mara["fate_points"], sheet("Odo")["fatigue"]) == (61, 2, 5)
+    assert play("odds Sneaking --as Odo")["eml"] == 45
+    assert "Grendel" not in run("log --format markdown").out
+    assert play("amend --entry 10 --without darkness")["sides"][0]["eml"] == 55  # She was winded then.
+    assert [each["skill"] for each in play("develop")["results"]] == ["Stealth"]
+
+
+def test_a_d20_campaign_has_its_rolls_sheets_and_rulings():
+    restore("fields")
+    assert [(step["target"], step["roll"]) for step in result(5)["steps"]] == [(13, 15), (12, 2)]
+    assert (sheet("Hale")["mojo"], sheet("Hale")["experience"], sheet("Ysolde")["mojo"]) == (10, 1050, 13)
+    assert "Hillish" in sheet("Ysolde")["fields"]["Language Science"]["skills"]
+    assert play("roll 'Wisdom (Fire Building)' --as Hale")["steps"][0]["target"] == 16
+    assert play("cost Natural Science: Botany --as Hale")["cost"] == 11
+
+
+def test_links_saved_tests_calls_and_applications_are_kept():
+    restore("mastery-table")
+    with crosstrain.open_campaign(FILE, link=("aaaa0002", "mara-token")) as table:
+        assert [each.text for each in table.saved_tests()] == ["Stealth -10 mud"]
+        assert [each.title for each in table.asked()] == ["Awareness"]
+    with crosstrain.open_campaign(FILE, link=("aaaa0001", "gm-token")) as table:
+        assert [(each.who, each.stage) for each in table.open_calls()[0].responses] == [
+            ("Mara Tull", "waiting"),
+            ("Odo", "rolled"),
+        ]
+        assert table.roll(*table.saved_tests()).result.who == "Odo"
+        table.accept("aaaa0003")
+        assert table.character("Wat").skills["Stealth"].ml == 35
+
+
+def test_choices_that_waited_can_still_be_made_and_old_rolls_fated_and_amended():
+    restore("mastery-table")
+    assert play("fate --spend")["result"]["outcome"] == "CS"
+    assert play("craft --faster 1 --dice 1,1")["masterwork_successes"] == 2
+    assert play("fate --entry 8 --dice 41")["result"]["outcome"] == "MS"
+    assert play("amend 'Stealth +10' --entry 3")["eml"] == 54
+    assert play("craft Arrows --as Mara --proxy Metalcraft=Odo")["workshop"] == 3
+
+
+def test_a_character_whose_key_came_from_an_older_transliteration_opens():
+    restore("mastery-table")
+    assert play("odds Stealth --as ジャック")["eml"] == 39
+    assert play("condition remove limp", "odds Stealth --as ジャック")["eml"] == 44
+
+
+def test_what_format_1_let_slip_is_no_longer_shown_to_players():
+    restore("mastery-table")
+    recap = run("log --format markdown").out
+    assert "rest" in recap and not any(slip in recap for slip in ("Ambush", "ambush", "5 to 0"))
+
+
+def test_importing_again_keeps_what_was_played_in_format_1():
+    restore("mastery-table")
+    Path("mara.toml").write_text(D100["Mara"].replace("Climbing = 60", "Climbing = 64"))
+    play("import mara.toml --replace")
+    assert [sheet("Mara")["skills"][skill] for skill in ("Climbing", "Stealth")] == [64, 66]
+
+
+def test_a_d20_campaign_keeps_its_rulings_suggestions_and_bids():
+    restore("fields-table")
+    assert len(play("list rulings")["rulings"]) == 2
+    assert play("bid 2")["spent"] == 2
+    with opened("Hale") as table:
+        assert not table.prepare("Wisdom (Kite Flying)").questions
+        assert table.answer_call("c1", Dice([12])).entry.explanation.headline == "Specific Success"
+
+
+def test_the_old_file_is_kept_and_can_be_restored():
+    restore("mastery")
+    length = len(entries())
+    (kept,) = Path("vale.backups").iterdir()
+    old = kept.read_bytes()
+    with closing(sqlite3.connect(kept)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+    play("note Later", f"restore {kept.as_posix()}")
+    assert (len(entries()), kept.read_bytes()) == (length, old)
+
+
+@posix
+def test_a_migration_that_is_killed_leaves_the_old_file_whole():
+    length = len(restore("mastery"))
+    kill_in_the_middle_of(["log"])
+    assert len(entries()) == length
+
+
+def test_a_read_only_file_is_read_and_left_in_its_format():
+    length = len(restore("mastery"))
+    FILE.chmod(0o444)
+    assert len(entries()) == length
+    assert "read-only" in failure("roll Stealth 50")
+
+
+def test_progress_is_told_for_each_entry():
+    length, told = len(restore("fields")), []
+    crosstrain.open_campaign(FILE, progress=lambda entries: told.append(len(entries)) or entries).close()
+    assert told == [length]
