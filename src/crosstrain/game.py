@@ -159,8 +159,9 @@ class Game(Struct, frozen=True):
             liftable = [*(each.name for each in self.scene.conditions), *ruleset.burdens]
             request = replace(request, without=tuple(pick(name, liftable, "condition") for name in request.without))
         test = parse(request.text, ruleset.vocabulary(self.scene, who))
-        at = test.open_side()
-        if who and at is not None and who.name not in self._testers(test):
+        if who and who.name not in self._testers(test):
+            if (at := test.open_side()) is None:
+                raise Malformed(f'The test says with "by" who makes it, which leaves no part in it for {who.name}.')
             test = test.with_side(at, test.sides[at].made_by(spell_person(who.name)))
         return ruleset, test, request
 

@@ -62,8 +62,8 @@ def sheet(game: Game, character: Character) -> Answer:
     return game.ruleset(character).sheet(character).with_notes(notes)
 
 
-def catalogue(game: Game, what: str, character: Character | None, *, only_its_own: bool) -> Catalogue:
-    """What only the other game has needs no asking for that game, unless `only_its_own`."""
+def catalogue(game: Game, what: str, character: Character | None) -> Catalogue:
+    """What only the other game has needs no asking for that game."""
     if what == "characters":
         people = sorted(game.party.values(), key=lambda each: identity(each.name))
         return Catalogue(("Name", "Rules", "Player", "NPC"), [(c.name, c.rules, c.player, c.npc) for c in people])
@@ -73,7 +73,7 @@ def catalogue(game: Game, what: str, character: Character | None, *, only_its_ow
     own = game.ruleset(character)
     if what in (lists := own.lists(character)):
         return lists[what]
-    for rules in () if only_its_own else GAMES:
+    for rules in GAMES:
         if what in (lists := game.rulesets[rules].lists(None)):
             return lists[what]
     raise Unknown(f"The {own.name} rules have no {what} to list.")

@@ -64,9 +64,16 @@ def test_removing_a_condition_that_several_have_asks_whose(d100):
     assert "for Odo" in play("condition remove cold")["message"]
 
 
-def test_a_condition_that_outlives_its_character_can_still_be_removed(d100):
-    play("condition add cold -5 --as Odo", "condition remove cold", "remove Odo", "undo --entry 3")
-    assert "cold" in play("condition remove cold")["message"]
+def test_a_condition_can_be_for_several_and_a_characters_own_replaces_everyones(d100):
+    play("condition add cold -5", "condition add cold -20 --as Mara --as Grendel")
+    assert emls("Climbing --as Mara", "Climbing --as Odo", "Climbing --as Grendel") == [40, 35, 37]
+    play("condition remove cold --players")
+    assert emls("Climbing --as Mara", "Climbing --as Grendel") == [55, 37]
+
+
+def test_a_condition_for_the_players_spares_everyone_else(d100):
+    play("condition add awe -10 --players")
+    assert emls("Climbing --as Mara", "Climbing --as Grendel", "Climbing 50") == [50, 57, 50]
 
 
 def test_house_rules_are_kept_in_the_campaign_until_they_are_undone(d100):

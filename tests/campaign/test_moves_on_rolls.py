@@ -70,7 +70,7 @@ def test_fate_needs_a_roll_that_stands_and_was_made_from_a_sheet(d100):
     assert "no entry 9" in failure("fate --entry 9", "unknown")
     play(FAILED, "undo", "roll Stealth 50")
     assert "has been undone" in failure("fate --entry 2")
-    assert "from a sheet" in failure("fate")
+    assert "numbers alone" in failure("fate")
 
 
 def test_in_a_contest_of_two_player_characters_each_side_may_call_on_fate(d100):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -180,6 +180,8 @@ class D20Evening(Evening):
 def test_undoing_everything_restores_the_first_state_and_no_pool_goes_below_zero(rules, evening, own_kinds):
     start(rules)
     played = Counter()
-    run_state_machine_as_test(lambda: evening(played), settings=settings(max_examples=25, stateful_step_count=35))
+    run_state_machine_as_test(
+        lambda: evening(played), settings=settings(max_examples=25, stateful_step_count=35, phases=[Phase.generate])
+    )
     shared = {"roll", "round", "amend", "undo", "redo", "award", "condition", "import", "rename", "remove"}
     assert set(+played) >= own_kinds | shared

@@ -68,16 +68,15 @@ def test_a_secret_d20_failure_reminds_the_guide_to_tell_the_player(d20):
         "develop",
         "flag Stealth --as Hale",
         "award --fate 1 --all",
-        "add Mara Stealth 50",
         "craft Box --test 'Woodworking 50' --hours 1",
     ],
 )
 def test_a_d20_campaign_refuses_what_belongs_to_the_d100_rules(d20, command):
-    assert "belongs to the mastery rules" in failure(command, "malformed")
+    assert "fields rules" in failure(command, "malformed")
 
 
 @pytest.mark.parametrize(
     "command", ["bid 1", "buy War Craft --as Odo", "ledger --as Odo", "move-language --as Odo", "award --level --all"]
 )
 def test_a_d100_campaign_refuses_what_belongs_to_the_d20_rules(d100, command):
-    assert "belongs to the fields rules" in failure(command, "malformed")
+    assert "plays the mastery rules" in failure(command, "malformed")

@@ -81,7 +81,7 @@ def test_set_takes_ratings_or_a_change_of_player_but_not_both(d100, words):
             [
                 "buy Language Science: Elvish --as Hale",
                 "move-language --as Hale",
-                "award --level --archetype Thief --all",
+                "award --level --archetype Thief --all --overrule heroics",
             ],
         ),
     ],

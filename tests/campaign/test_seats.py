@@ -38,11 +38,11 @@ def test_a_player_acts_on_their_own_rolls_by_the_numbers_that_they_are_given(d10
 
 FORBIDDEN = {
     "roll": lambda t: t.roll("Stealth", who="Odo"),
-    "by": lambda t: t.roll("Stealth by Odo"),
+    "group": lambda t: t.roll("Stealth by Mara & Odo"),
     "contest": lambda t: t.roll("Stealth vs Awareness 5"),
     "round": lambda t: t.roll("Stealth", everyone="players"),
     "odds of a round": lambda t: t.odds("Stealth", each=["Odo"]),
-    "odds of another": lambda t: t.odds("Stealth by Odo"),
+    "odds of another": lambda t: t.odds("Stealth", who="Odo"),
     "overrule": lambda t: t.roll("Metalcraft", overrule="please"),
     "without": lambda t: t.roll("Stealth", without="fatigue"),
     "workshop": lambda t: t.craft("Arrows", workshop=5),

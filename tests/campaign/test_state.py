@@ -58,4 +58,5 @@ def test_a_name_with_a_slash_in_it_is_kept_whole(d100):
 
 
 def test_a_sheet_that_would_pass_a_limit_is_never_stored(d100):
-    assert "Mara Tull" in failure("award --fate 9999 --as Mara", "malformed")
+    play("set windedness 9998 --as Mara")
+    assert "Mara Tull" in failure("roll Difficult Climb --as Mara --dice 41,9", "malformed")

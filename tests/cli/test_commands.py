@@ -8,10 +8,10 @@ import click
 import pytest
 
 from crosstrain.cli.commands import MODULES, crosstrain
-from tests.campaign.playing import D100, play
+from tests.campaign.playing import D100, failure, play
 from tests.running import run
 
-COMMANDS = [name for name in MODULES if name != "condition"] + ["condition add", "condition remove"]
+COMMANDS = [name for name in MODULES if name != "condition"] + ["condition add", "condition remove", "track end"]
 ENDING = [name for name in COMMANDS if name != "serve"]
 
 # What a command's example takes for granted.
@@ -22,6 +22,11 @@ BEFORE = {
     "amend": ["init vale --demo", "roll Climbing --as Tamsin"],
     "condition remove": ["init vale", "condition add darkness -20"],
     "move-language": [D20_DEMO, "buy Language Science: Elvish --as Hesper"],
+    "redo": ["init vale --demo", "undo"],
+    "list": [D20_DEMO],
+    "restore": ["init vale", "backup ashford-spring"],
+    "ruling": [D20_DEMO, "roll 'Wisdom (War Craft: Fire Building)' --as Dagna"],
+    "track end": ["init vale", "track start cliff Climbing --goal 3"],
     "award": [D20_DEMO],
     "buy": [D20_DEMO],
     "ledger": [D20_DEMO],
@@ -131,3 +136,21 @@ def test_an_odd_argument_gets_an_answer_and_no_control_character_comes_back(d100
         ran = run([word.format(odd) for word in form.split()])
         assert ran.status in (0, 1, 2) and ran.text, form
         assert not re.search("[\x1b\udcff]", ran.out + ran.err), form
+
+
+@pytest.mark.parametrize("twice", ["--as Mara --as Odo", "--as Mara --dice 1 --dice 2", "--as Mara --basic --basic"])
+def test_an_option_given_twice_is_malformed(d100, twice):
+    assert "only once" in failure(f"roll Stealth {twice}", "malformed")
+
+
+def test_an_award_can_go_to_several(d100):
+    play("award --fate 1 --as Mara --as Odo")
+    assert [play(f"sheet --as {who}")["fate_points"] for who in ("Mara", "Odo")] == [3, 2]
+
+
+def test_a_character_who_would_have_no_part_in_the_test_is_not_dropped_in_silence(d100):
+    assert "no part in it for Odo" in failure("roll Stealth by Mara --as Odo", "malformed")
+
+
+def test_rules_that_a_campaign_does_not_play_are_reported(d100):
+    assert "--rules fields has no effect" in run("odds Agility 12 --rules fields").text

@@ -4,7 +4,7 @@ import click
 
 from crosstrain.cli.drawing import Drawing
 from crosstrain.core.explanation import Bar, Explanation, Grid, Line
-from crosstrain.core.request import Remedy
+from crosstrain.core.request import Remedy, Request
 from tests.running import run
 
 DRAWING = Drawing(40, lambda remedy: f"crosstrain roll {remedy.test}")
@@ -42,14 +42,18 @@ def test_a_table_sets_numbers_to_the_right_and_ends_no_row_in_spaces():
 def test_users_text_is_never_markup_nor_a_control_character():
     text = "[red]:x:\x1b\u202e"
     parts = {"title": text, "headline": text, "lines": (Line("1", text),), "notes": (text,)}
-    parts |= {"bars": (Bar(text, Fraction(1)),), "grid": Grid((text,), ((text,),)), "remedies": (Remedy(text, text),)}
+    parts |= {
+        "bars": (Bar(text, Fraction(1)),),
+        "grid": Grid((text,), ((text,),)),
+        "remedies": (Remedy(text, Request(text)),),
+    }
     page = "".join(drawn(**parts))
     assert page.count("[red]:x:") == 9
     assert "\x1b" not in page and "\u202e" not in page
 
 
 def test_a_command_to_copy_is_never_wrapped():
-    assert drawn(remedies=(Remedy("Try", "a " * 30 + "z"),))[1].endswith("a z")
+    assert drawn(remedies=(Remedy("Try", Request("a " * 30 + "z")),))[1].endswith("a z")
 
 
 def test_a_syntax_error_points_at_its_place():

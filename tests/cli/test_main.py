@@ -41,7 +41,7 @@ def test_ctrl_c_in_the_middle_of_a_change_is_a_quiet_end_that_stores_nothing(d10
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("crosstrain.campaign.state.State.write", interrupt)
+    monkeypatch.setattr("crosstrain.campaign.store.state.State.write", interrupt)
     with pytest.raises(SystemExit, match="130"):
         main(["roll", "Stealth 50"])
     assert "".join(capsys.readouterr()).strip() == ""

@@ -44,7 +44,7 @@ def test_files_open_no_campaign(d100, command):
 def test_files_and_a_campaign_do_not_mix(d100):
     failure("roll Stealth --as Mara --party party --campaign vale", "malformed")
     assert "house rules" in failure("roll Stealth 50 --house ours.toml", "malformed")
-    assert "files are not stored" in failure("set Stealth 50 --as party/Mara.toml", "unknown")
+    assert "files are not stored" in failure("flag Stealth --as party/Mara.toml", "unknown")
 
 
 def test_without_a_campaign_a_roll_stores_nothing_and_undo_says_how_to_start_one(folder):

@@ -15,9 +15,10 @@ from crosstrain.campaign.visibility import Receipt, gm_view, guarded
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
-from crosstrain.core.names import same
+from crosstrain.core.names import fold, same
+from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Request
-from crosstrain.core.roll import Roll
+from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import listed
 from crosstrain.game import Game
 
@@ -86,15 +87,31 @@ def moment_of(campaign: Campaign, grading: Grading) -> Moment:
 
 def _amended(campaign: Campaign, grading: Grading, added: Request, drop: Sequence[str], dice: Dice) -> Roll:
     moment, roll = moment_of(campaign, grading), grading.roll
-    old = roll.request
+    old = replace(roll.request, who=roll.request.who or _only_tester(roll))
     request = _laid_over(_dropped(old, drop, moment.game), _as_named_then(campaign, added, moment))
     if replace(request, visibility=old.visibility) != old:
-        prepared = rolls.bind(campaign, moment, moment.game, request)
-        testers = [side.roller.names[0] for side in prepared.sides if len(side.roller.names) == 1]
-        # A new test is made by whoever last made it, unless it names another.
-        request = replace(request, who=request.who if request.who in testers else next(iter(testers), None))
+        request, prepared = _bound_again(campaign, moment, request, roll.prepared)
         roll = replace(roll, prepared=prepared)
     return replace(roll, request=request).regraded(dice.throw(roll.faces))
+
+
+def _only_tester(roll: Roll) -> str | None:
+    names = [name for roller in roll.rollers for name in roller.names]
+    return names[0] if len(roll.rollers) == len(names) == 1 else None
+
+
+def _bound_again(campaign: Campaign, moment: Moment, request: Request, old: Prepared) -> tuple[Request, Prepared]:
+    """A new test is made by whoever last made it, unless it names another, and under the roll's own rulings."""
+    game = moment.game
+    if request.text and not request.track and not are_plain_dice(request.text):
+        names_its_testers = game.parse(replace(request, who=None))[1].open_side() is None
+        request = replace(request, who=None if names_its_testers else request.who)
+    prepared = rolls.bind(campaign, moment, game, request)
+    ruled = {fold(ruling.subject): str(ruling.value) for ruling in old.rulings}
+    if answers := {each.name: ruled[fold(each.name)] for each in prepared.questions if fold(each.name) in ruled}:
+        request = replace(request, fits=request.fits | answers)
+        prepared = rolls.bind(campaign, moment, game, request)
+    return request, prepared
 
 
 def _as_named_then(campaign: Campaign, added: Request, moment: Moment) -> Request:
@@ -130,6 +147,8 @@ def parts_of(request: Request, game: Game) -> dict[str, Request]:
         parts[game.party.full_name(helper)] = replace(request, assistants=_less(request.assistants, helper))
     for name in request.without:
         parts[f"without {name}"] = replace(request, without=_less(request.without, name))
+    for key in request.order.keys() - {"article"}:
+        parts[key.replace("_", " ")] = replace(request, order={k: v for k, v in request.order.items() if k != key})
     for table in ("proxies", "former_proxies", "fits"):
         for skill in getattr(request, table):
             left = {key: value for key, value in getattr(request, table).items() if key != skill}

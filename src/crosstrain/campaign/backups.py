@@ -13,6 +13,7 @@ from crosstrain.campaign.permissions import gm_only
 from crosstrain.campaign.seats import renewed
 from crosstrain.campaign.store.database import Database, journal_of
 from crosstrain.campaign.store.records import SeatRecord
+from crosstrain.campaign.store.state import NOW
 from crosstrain.core.character import Character
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused, Unknown, located
 from crosstrain.files.source import plain_os_errors
@@ -176,9 +177,10 @@ def _seat(campaign: Campaign, seats: Iterable[SeatRecord]) -> None:
 @gm_only
 def readable_sheets(campaign: Campaign) -> Iterator[tuple[str, Character | None]]:
     """Each character's name, with its sheet unless that is damaged."""
-    for id, name in campaign.now.names.items():
+    now = campaign.before(NOW)  # The log need not be read for it.
+    for id, name in now.names.items():
         try:
-            yield name, campaign.now.character(id)
+            yield name, now.character(id)
         except Malformed:
             yield name, None
 

@@ -120,10 +120,8 @@ def allowed(campaign: Campaign, request: Request) -> Request:
             raise Forbidden(f"Only the GM can {words}.")
     if request.visibility not in (None, "private"):
         raise Forbidden("Only the GM can choose who sees a roll, though you may keep your own private.")
-    if request.order and request.text:
-        raise Forbidden("Only the GM can change an article's test.")
-    if given := [key for key in campaign.now.game.ruleset().gm_orders if request.order.get(key) not in (None, {})]:
-        raise Forbidden(f"Only the GM can set that part of an order ({given[0]}).")
+    if request.order and (request.text or request.order.keys() & campaign.now.game.ruleset().gm_orders):
+        raise Forbidden("Only the GM can change an article's test or figures, or the workshop.")
     return replace(request, who=actor(campaign, request.who))
 
 

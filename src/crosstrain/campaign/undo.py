@@ -168,7 +168,7 @@ def _changed_since(campaign: Campaign, undoing: Entry, entries: Sequence[Entry],
         for id in entry.record.cast.values():
             name = Place("sheet", id, NAME)
             if name not in writes and campaign.state.get(name) is None:
-                yield next(campaign.state.writers(name, 0))
+                yield from campaign.state.writers(name, undoing.number)
             elif name in writes and writes[name] is None:
                 yield from _standing(log.newest_first(Filter(id, after=undoing.number)), set())
     for place, value in writes.items():

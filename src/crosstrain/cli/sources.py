@@ -76,11 +76,7 @@ class Sources:
             )
         from crosstrain.library.table import open_campaign
 
-        table = open_campaign(path, progress=partial(terminal.with_progress, "Upgrading"), salvage=self.salvage)
-        if self.rules not in (None, rules := table.rules):
-            table.close()
-            raise Malformed(f"{path} plays the {rules} rules, so --rules {self.rules} cannot apply to it.")
-        return table
+        return open_campaign(path, progress=partial(terminal.with_progress, "Upgrading"), salvage=self.salvage)
 
     def close(self) -> None:
         if table := vars(self).get("table"):  # Only if it was ever opened.
@@ -152,6 +148,8 @@ class Sources:
         return [] if self.table else self.loader.remarks_on(character)
 
     def warnings(self) -> list[str]:
+        if (table := vars(self).get("table")) and self.rules not in (None, table.rules):
+            return [f"--rules {self.rules} has no effect here, since {table.name} plays the {table.rules} rules."]
         return [*self.rulesets.remarks, *self.loader.warnings] if "loader" in vars(self) else []
 
     def as_arguments(self) -> list[str]:

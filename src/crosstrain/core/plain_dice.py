@@ -14,7 +14,7 @@ from crosstrain.core.explanation import Explanation, Line, Tone
 from crosstrain.core.notation import plain
 from crosstrain.core.odds import MOST_TOTALS, Odds, Watcher, chart
 from crosstrain.core.request import Request
-from crosstrain.core.roll import Change, PreparedSide, Roller, SideResult
+from crosstrain.core.roll import PreparedSide, Roller, SideResult
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.core.wording import figure, percent
 
@@ -87,10 +87,6 @@ class DiceResult(SideResult, frozen=True):
     @property
     def prepared(self) -> PlainDice:
         return self.dice
-
-    @property
-    def changes(self) -> Sequence[Change]:
-        return ()
 
     @property
     def success(self) -> bool:

@@ -155,6 +155,10 @@ class SideResult(Result, frozen=True):
         return (self,)
 
     @property
+    def changes(self) -> Sequence[Change]:
+        return ()
+
+    @property
     def success(self) -> bool:
         raise NotImplementedError
 

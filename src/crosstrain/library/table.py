@@ -42,6 +42,7 @@ from crosstrain.core.party import Party
 from crosstrain.core.request import Everyone, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.validation import validated
+from crosstrain.core.wording import listed
 from crosstrain.files import toml
 from crosstrain.files.loader import Loader
 from crosstrain.game import DEFAULT, GAMES, Game, RuleSets, find_rules, load_house, ruleset_type
@@ -154,7 +155,7 @@ class Table(Campaign):
     def list(self, what: str, containing: str = "", who: str | None = None) -> Answer:
         permit(self, ["gm", "player"])
         own = self._catalogue(what)
-        found = own or questions.catalogue(self.game, what, self.character(who) if who else None, only_its_own=True)
+        found = own or questions.catalogue(self.game, what, self.character(who) if who else None)
         return found.answer(what, containing.split())
 
     def _catalogue(self, what: str) -> Catalogue | None:
@@ -194,8 +195,11 @@ class Table(Campaign):
         kinds = (each for rules in games for each in ruleset_type(rules).moves() if each.kind == kind)
         if (first := next(kinds, None)) is None:
             raise Malformed(f'There is no move "{kind}".')
-        fitting = (each for each in chain([first], kinds) if given.keys() <= set(each.__struct_fields__))
-        return validated(given, next(fitting, first))
+        for each in chain([first], kinds):
+            if given.keys() <= set(each.__struct_fields__):
+                return validated(given, each)
+        strange = listed(sorted(given.keys() - set(first.__struct_fields__)), "or")
+        raise Malformed(f"Under the {first.rules} rules, {kind} takes no {strange}.")
 
     def _play(self, kind: str, options: Mapping[str, Any], **given: object) -> Receipt:
         """Plays a move whose own options are mixed with those that say who plays it, on what, and with which dice."""

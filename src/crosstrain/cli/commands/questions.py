@@ -19,9 +19,7 @@ OF_A_CAMPAIGN = ("tracks", "rulings", "evenings", "backups")
 
 @cli.command('odds "Difficult Climb" --as Nib --party demo --times 5 --reach 30', cli.ANY_SOURCE)
 @options.test
-@click.option(
-    "--times", type=int, metavar="N", help="Repeat the test N times, or finish a track within N."
-)
+@click.option("--times", type=int, metavar="N", help="Repeat the test N times, or finish a track within N.")
 @click.option("--reach", type=int, metavar="T", help="The chance to total T or more; alone, the tries that it takes.")
 @click.option("--improve", is_flag=True, help="What each step open to the character would add.")
 @options.of_a_test
@@ -68,5 +66,5 @@ def list_(sources: Sources, what: str, words: tuple[str, ...]) -> Answer:
     """Look up characters, skills, tasks and the like."""
     if sources.table or what in OF_A_CAMPAIGN:
         return sources.need_table().list(what, " ".join(words), sources.who)
-    found = questions.catalogue(sources.game, what, sources.character() if sources.who else None, only_its_own=False)
+    found = questions.catalogue(sources.game, what, sources.character() if sources.who else None)
     return found.answer(what, words).with_notes(sources.remarks() if what == "characters" else [])
