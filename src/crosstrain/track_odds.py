@@ -82,7 +82,7 @@ class TrackOdds(Outlook, frozen=True, kw_only=True):
             "plain" if self.ever else "bad",
             grid=self._grid() if self.ever or self.each or (self.rested and self.rested.ever) else None,
             parts=(Explanation("The chance to be done within", bars=tuple(self._bars())),) if any(self.chances) else (),
-            notes=(*self._notes(), *self.notes, *left_out),
+            notes=(*self.notes, *self._notes(), *left_out),
         )
 
     def _tests(self, number: int) -> str:
@@ -124,7 +124,7 @@ class TrackOdds(Outlook, frozen=True, kw_only=True):
         if self.rest and not self.rested:
             yield f"{self.rest.capitalize()} would change nothing."
         if self.ever:
-            yield "This counts on no help from outside the dice, and leaves out any test that falls due on the way."
+            yield "These are the odds of the dice alone, and leave out any test that falls due."
 
 
 class TrackQuestion(Struct, frozen=True):
@@ -161,8 +161,14 @@ class TrackQuestion(Struct, frozen=True):
             rest=ruleset.breather if rested else "",
             rested=None if party is self.game.party else self._outlooks(later)[0],
             unable=unable_as_json(self.unable),
-            notes=self.notes,
+            notes=(*self._why_never(whole, each), *self.notes),
         )
+
+    def _why_never(self, whole: Outlook, each: Sequence[Outlook]) -> Iterator[str]:
+        for outlook in each or [whole]:
+            if not outlook.ever and len(outlook.who) == 1 and self.first == self.later:
+                needed, request = self.goal - (outlook.so_far or 0), replace(self.later, who=outlook.who[0])
+                yield f"For {outlook.who[0]}, {why_never(self.game, request, needed, self.unit)}."
 
     def _outlooks(self, game: Game) -> tuple[Outlook, tuple[Outlook, ...]]:
         """Of the whole, and of each total if there are several."""
@@ -253,9 +259,9 @@ def why_never(game: Game, request: Request, needed: int, unit: str) -> str:
     """Why no luck at all would take this tester so much further, or nothing if some would."""
     worker = worker_of(game, request, request)
     if worker.is_barred:
-        return "its test can no longer be made"
+        return "the rules do not let them make its test"
     if (furthest := worker.furthest(needed)) == needed:
         return ""
     if furthest:
-        return f"even the best rolls would add only {furthest:,} of the {needed:,} {unit} that are left"
+        return f"even the best rolls would add only {furthest:,} of the {amount(needed, unit)} still to go"
     return "no roll of the dice would add anything"

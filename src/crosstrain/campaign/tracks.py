@@ -1,8 +1,10 @@
 """Tracks: work that takes many tests. A total is summed from its rolls as they now are, so it is always right."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections import defaultdict
+from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -13,7 +15,7 @@ from crosstrain.campaign.store.log import Sight, Step, Tally
 from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
 from crosstrain.campaign.store.state import TABLE, Place
 from crosstrain.campaign.visibility import Receipt, receipt
-from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Misworded, Refused
+from crosstrain.core.errors import Ambiguous, Malformed, Misworded, Refused
 from crosstrain.core.names import fold, identity, pick, proper
 from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Hint, Request
@@ -86,24 +88,19 @@ def start_track(
         words = f"Track started: {name}, {track.test}, to {amount(track.goal, track.unit)} {each}"
         entry = campaign.record(_entry(track, words, words), {place_of(track.id): track})
         hint = Hint("Make its tests", ("roll",), {"track": name, "as": "WHO"})
-        cannot = dict(_who_cannot(campaign, track))
-        data = {"track": name, "goal": track.goal, "shared": track.shared, "cannot": list(cannot)}
-        return receipt(campaign, entry, data, cannot.values(), [hint])
+        cannot = _who_cannot(campaign, track)
+        data = {"track": name, "goal": track.goal, "shared": track.shared, "cannot": sorted(chain(*cannot.values()))}
+        return receipt(campaign, entry, data, (_never(track, names, why) for why, names in cannot.items()), [hint])
 
 
-def _who_cannot(campaign: Campaign, track: TrackRecord) -> Iterator[tuple[str, str]]:
-    """The player characters who could never finish a new track, and why."""
-    game = campaign.now.game
+def _who_cannot(campaign: Campaign, track: TrackRecord) -> dict[str, list[str]]:
+    """By each reason, the player characters who could never finish a new track."""
+    game, cannot = campaign.now.game, defaultdict(list)
     for name in islice(game.party.players(), MOST_WORKERS):
-        try:
-            game.prepare(Request(track.test, name))
-        except (Barred, Refused) as error:
-            yield name, f"{name} cannot make its test. {error.cause}"
-        except CrosstrainError:
-            continue  # What the test needs to be told can be given with the roll.
-        else:
-            if why := hopeless(campaign, Request("", name, track=track.name)):
-                yield name, why
+        with suppress(Ambiguous):  # What the test needs to be told can be given with the roll.
+            if why := why_never(game, Request(track.test, name, track=track.name), track.goal, track.unit):
+                cannot[why].append(name)
+    return cannot
 
 
 def _goal(given: int | None, own: int | None, unit: str) -> int:
@@ -257,10 +254,12 @@ def hopeless(campaign: Campaign, request: Request) -> str:
     progress = progress_of(campaign, track, campaign.now.id_of(request.who) if request.who else TABLE, seat)
     needed = track.goal - progress.total if progress else 1
     game, whole = on_track(campaign, campaign.now, known_game(campaign), request, seat)
-    if needed < 1 or not (why := why_never(game, whole, needed, track.unit)):
-        return ""
-    who = game.party.full_name(request.who) if request.who else "this test"
-    return f"As things are, {who} can never finish {track.name}{' alone' * track.shared}: {why}."
+    why = why_never(game, whole, needed, track.unit) if needed > 0 else ""
+    return why and _never(track, [game.party.full_name(request.who) if request.who else "this test"], why)
+
+
+def _never(track: TrackRecord, names: Sequence[str], why: str) -> str:
+    return f"As things are, {listed(names)} can never finish {track.name}{' alone' * track.shared}: {why}."
 
 
 def refuse_done(campaign: Campaign, track: TrackRecord, tester: str) -> None:
