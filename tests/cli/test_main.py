@@ -59,4 +59,4 @@ def test_a_roll_loads_none_of_the_heavy_libraries(d100):
     out, err = spawn("import sys; main(['roll', 'Stealth', '--as', 'Mara']); print(*sys.modules)").communicate()
     loaded = set(out.split())
     assert "sqlite3" in loaded, err
-    assert not loaded & {"rich", "yaml", "openpyxl", "bs4", "rapidfuzz", "litestar", "jinja2"}
+    assert not loaded & {"rich", "yaml", "openpyxl", "bs4", "rapidfuzz", "starlette", "jinja2"}

@@ -17,7 +17,7 @@ from crosstrain.campaign.permissions import actors, gm_only, known_game, permit
 from crosstrain.campaign.store.log import AMEND, REDO, ROLLS, UNDO, Entry, Filter, Sight
 from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import NOW, Place
-from crosstrain.campaign.visibility import Receipt, View, find_entry, receipt, view
+from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt, view
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.explanation import Explanation, Grid
@@ -181,6 +181,21 @@ def latest_rolls(campaign: Campaign) -> list[View]:
     entries = {each.number: each for each in (*latest, *campaign.entries.waiting())}
     mine = (each for each in entries.values() if seat.is_gm or each.involves(seat.character))
     return [shown for each in mine if (shown := view(each, seat, campaign.rules))]
+
+
+def as_it_is(campaign: Campaign, entry: int | str) -> View | None:
+    """The entry that is this one's roll as it now is. None if it is no roll, is undone, or is now hidden."""
+    current = campaign.entries.current(find_entry(campaign, entry))
+    return current and view(current, campaign.seat, campaign.rules)
+
+
+@gm_only
+def round_of(campaign: Campaign, entry: int | str) -> list[View]:
+    """Each roll that was made together with this entry's, as it now is. A roll that was made alone has none."""
+    log, root = campaign.entries, find_entry(campaign, entry).root
+    round = log[root].round if root else None
+    rolls = filter(None, map(log.current, log.members(round) if round else ()))
+    return [gm_view(each, campaign.rules) for each in rolls]
 
 
 def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:

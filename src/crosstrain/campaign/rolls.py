@@ -7,19 +7,19 @@ from msgspec.structs import replace
 
 from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
-from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
+from crosstrain.campaign.permissions import Forbidden, actor, allowed, known_game, refuse_others
 from crosstrain.campaign.store.log import Entry
 from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord
 from crosstrain.campaign.store.rolls import cast_of, default_visibility, recorded
 from crosstrain.campaign.store.state import TABLE, Writes
-from crosstrain.campaign.visibility import Receipt, guarded, receipt
+from crosstrain.campaign.visibility import Receipt, find_entry, guarded, receipt, view
 from crosstrain.core.answer import as_json
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Barred, CrosstrainError, Malformed, Refused
 from crosstrain.core.explanation import Grid
 from crosstrain.core.move import RollSituation
 from crosstrain.core.plain_dice import are_plain_dice
-from crosstrain.core.request import Hint, Request, Visibility
+from crosstrain.core.request import Hint, Remedy, Request, Visibility
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.core.wording import counted, listed
 from crosstrain.game import Game
@@ -34,6 +34,22 @@ def prepare(campaign: Campaign, request: Request) -> Prepared:
     prepared = bind(campaign, campaign.now, known_game(campaign), allowed(campaign, request), campaign.seat)
     refuse_others(campaign, prepared)
     return prepared
+
+
+def due(campaign: Campaign, entry: int | str) -> list[Remedy]:
+    """The tests that a result calls for, of those that are this seat's to make."""
+    shown = view(find_entry(campaign, entry), campaign.seat)
+    told = shown.explanation.with_parts() if shown and shown.explanation else ()
+    remedies = {remedy.label + str(remedy.request): remedy for each in told for remedy in each.remedies}
+    return [remedy for remedy in remedies.values() if _may_ask(campaign, remedy.request)]
+
+
+def _may_ask(campaign: Campaign, request: Request) -> bool:
+    try:
+        prepare(campaign, request)
+    except CrosstrainError as error:
+        return not isinstance(error, Forbidden)
+    return True
 
 
 def bind(campaign: Campaign, moment: Moment, game: Game, request: Request, seat: Seat = GM) -> Prepared:

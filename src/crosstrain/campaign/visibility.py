@@ -15,7 +15,7 @@ from crosstrain.campaign.store.rolls import default_visibility, revived
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import CrosstrainError, Unknown
 from crosstrain.core.explanation import Explanation, Grid
-from crosstrain.core.request import Hint, Visibility
+from crosstrain.core.request import Hint, Request, Visibility
 from crosstrain.core.roll import Roller
 from crosstrain.rounds import answer_of
 
@@ -64,6 +64,10 @@ class View(Struct, frozen=True):
     def result(self) -> Any:
         """What `crosstrain.roll` would give, or None if this is no roll or the seat may not know all of it."""
         return revived(self.whole, self.rules).result if self.whole else None
+
+    @property
+    def request(self) -> Request | None:
+        return converted(self.whole.roll.request, Request) if self.whole and self.whole.roll else None
 
     @property
     def json(self) -> dict[str, Any] | None:

@@ -49,6 +49,12 @@ class Explanation(Struct, frozen=True):
     def __str__(self) -> str:
         return "\n".join(self._rows())
 
+    def with_parts(self) -> Iterator["Explanation"]:
+        """This one, and every one inside it."""
+        yield self
+        for part in self.parts:
+            yield from part.with_parts()
+
     def _rows(self) -> Iterator[str]:
         yield from filter(None, (self.title, self.headline))
         yield from (f"{line.amount:>5}  {line.text}" for line in self.lines)

@@ -241,6 +241,7 @@ class Table(Campaign):
         return self._play("set", options, text=text)
 
     offers = moves.offers
+    due = rolls.due
 
     # Characters
 
@@ -337,6 +338,8 @@ class Table(Campaign):
     recap = history.recap
     spreadsheet = history.spreadsheet
     latest_rolls = history.latest_rolls
+    as_it_is = history.as_it_is
+    round_of = history.round_of
     practice = history.practice
     evenings = history.evenings
     note = history.note

@@ -1,116 +1,124 @@
 """The routes."""
 
 import asyncio
-import traceback
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from litestar import Litestar, MediaType, Request, Response, get, post
-from litestar.datastructures import Cookie, MutableScopeHeaders
-from litestar.exceptions import HTTPException
-from litestar.params import FromPath
-from litestar.response import Redirect, Stream
-from litestar.types import Message, Scope
+import msgspec
+from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from crosstrain.campaign.permissions import Forbidden, permit
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.core.overlay import packaged
-from crosstrain.web import guard, pages
-from crosstrain.web.actions import ACTIONS, perform
-from crosstrain.web.downloads import DOWNLOADS
+from crosstrain.web import fields, guard, mastery, pages  # noqa: F401
+from crosstrain.web.actions import ACTIONS, calls, campaign, perform, rolls, roster  # noqa: F401
 from crosstrain.web.feed import Feed
-from crosstrain.web.forms import Form, Reply
-from crosstrain.web.rendering import render
+from crosstrain.web.forms import Fields, Form
+from crosstrain.web.markup import render
 from crosstrain.web.site import Denied, Site, Visit
 
 T = TypeVar("T")
-AnyRequest = Request[Any, Any, Any]
 
 COOKIE = "seat"
 A_YEAR = 365 * 24 * 3600
 STATIC = {"table.css": "text/css", "table.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
+def _link(request: Request) -> tuple[str, str]:
+    return request.path_params.get("seat", ""), request.cookies.get(COOKIE, "")
+
+
 async def _visiting(
-    request: AnyRequest, work: Callable[[Visit], T], token: str | None = None, seat_id: str = "", changing: bool = False
+    request: Request, work: Callable[[Visit], T], link: tuple[str, str] | None = None, changing: bool = False
 ) -> T:
     """Does `work` as the request's seat, on a thread, since SQLite may wait."""
     site: Site = request.app.state.site
     address = request.client.host if request.client else ""
 
     def visit() -> T:
-        held = request.cookies.get(COOKIE, "") if token is None else token
-        with (
-            site.changing if changing else nullcontext(),
-            site.visit(seat_id or request.path_params["seat"], held, address) as visit,
-        ):
+        with site.changing if changing else nullcontext(), site.visit(*(link or _link(request)), address) as visit:
             return work(visit)
 
     return await asyncio.to_thread(visit)
 
 
-@get("/")
-async def front_door() -> None:
+async def front_door(_: Request) -> Response:
     raise Denied(403, "Open your own link to sit down. The GM's is in the terminal, and the GM has the players'.")
 
 
-@get("/join/{key:str}")
-async def join(request: AnyRequest, key: FromPath[str]) -> Redirect:
+async def join(request: Request) -> Response:
     """Moves the token from the address to a cookie, so that no referrer or shared screen shows it."""
-    seat_id, _, token = key.partition(".")
-    seat = await _visiting(request, lambda visit: visit.seat, token, seat_id or "?")
+    seat_id, _, token = request.path_params["key"].partition(".")
+    seat = await _visiting(request, lambda visit: visit.seat, (seat_id, token))
+    response = RedirectResponse(f"/s/{seat.id}/table", status_code=303)
     # Scoped to the seat, so that one browser can hold the GM's and a player's at once.
-    cookie = Cookie(key=COOKIE, value=token, path=f"/s/{seat.id}/", max_age=A_YEAR, httponly=True, samesite="lax")
-    return Redirect(seat.home, status_code=303, cookies=[cookie])
+    response.set_cookie(COOKIE, token, path=f"/s/{seat.id}/", max_age=A_YEAR, httponly=True, samesite="lax")
+    return response
 
 
-@get("/static/{name:str}")
-async def static(name: FromPath[str]) -> Response[str]:
-    if name not in STATIC:
+async def static(request: Request) -> Response:
+    if (name := request.path_params["name"]) not in STATIC:
         raise Denied(404, "There is no such file.")
     return Response(packaged("crosstrain.web", f"static/{name}"), media_type=STATIC[name])
 
 
-@get("/s/{seat:str}/events")
-async def events(request: AnyRequest) -> Stream:
+async def events(request: Request) -> Response:
     feed: Feed = request.app.state.feed
-    return Stream(feed.stream(await _visiting(request, lambda visit: visit.seat)), media_type="text/event-stream")
+    seat = await _visiting(request, lambda visit: visit.seat)
+    return StreamingResponse(feed.stream(seat.id), media_type="text/event-stream")
 
 
-@get("/s/{seat:str}/save/{name:str}")
-async def download(request: AnyRequest, name: FromPath[str]) -> Response[bytes]:
-    def content(visit: Visit) -> bytes:
-        if not visit.is_gm or name not in DOWNLOADS:
-            raise Denied(404, "There is no such file.")
-        return DOWNLOADS[name][1](visit)
-
-    body = await _visiting(request, content)
-    return Response(
-        body, media_type=DOWNLOADS[name][0], headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
+async def download(request: Request) -> Response:
+    name = request.path_params["name"]
+    media_type, body = await _visiting(request, lambda visit: campaign.download(visit, name, _query(request)))
+    return Response(body, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
 
-@get("/s/{seat:str}/{name:str}", media_type=MediaType.HTML)
-async def page(request: AnyRequest, name: FromPath[str]) -> str:
-    query = Form(request.query_params.dict())
-    return await _visiting(request, lambda visit: pages.draw(visit, name, query))
+async def page(request: Request) -> Response:
+    name = request.path_params["name"]
+    return HTMLResponse(await _visiting(request, lambda visit: pages.draw(visit, name, _query(request))))
 
 
-@post("/s/{seat:str}/do/{name:str}", status_code=200, request_max_body_size=guard.LARGEST_UPLOAD)
-async def act(request: AnyRequest, name: FromPath[str]) -> Reply:
-    if (asked := ACTIONS.get(name)) is None:
+async def act(request: Request) -> Response:
+    if (asked := ACTIONS.get(request.path_params["name"])) is None:
         raise Denied(404, "There is no such action.")
-    uploading = asked.effect == "upload" and await _visiting(request, lambda visit: visit.is_gm)
-    guard.refuse_size(request, guard.LARGEST_UPLOAD if uploading else guard.LARGEST_REQUEST)
-    body, once, changing = await request.body(), request.headers.get("idempotency-key", ""), asked.effect != "question"
-    reply = await _visiting(request, lambda visit: perform(visit, asked, Form.decode(body), once), changing=changing)
+    if uploading := asked.effect == "upload":
+        await _visiting(request, lambda visit: permit(visit.table, ["gm"]))
+    form = await _form(request, guard.LARGEST_UPLOAD if uploading else guard.LARGEST_REQUEST)
+    once, changing = request.headers.get("idempotency-key", ""), asked.effect != "question"
+    reply = await _visiting(request, lambda visit: perform(visit, asked, form, once), changing=changing)
     if changing:
         request.app.state.feed.poke()
-    return reply
+    return _json(reply)
 
 
-def _refusal(request: AnyRequest, error: Exception) -> Response[Any]:
+def _query(request: Request) -> Form:
+    return Form({name: request.query_params.getlist(name) for name in request.query_params})
+
+
+async def _form(request: Request, largest: int) -> Form:
+    guard.refuse_size(request, largest)
+    try:
+        return Form(msgspec.json.decode(await request.body(), type=Fields))
+    except (msgspec.DecodeError, UnicodeDecodeError, ClientDisconnect) as error:
+        raise Denied(400, f"This request cannot be read: {error}.") from None
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def _refusal(request: Request, error: Exception) -> Response:
     match error:
+        case Forbidden():
+            status, cause = 403, error.cause
         case CrosstrainError():
             status, cause = (409 if error.exit_status == 1 else 422), error.cause
         case Denied():
@@ -118,43 +126,53 @@ def _refusal(request: AnyRequest, error: Exception) -> Response[Any]:
         case HTTPException():
             status, cause = error.status_code, f"{error.detail}."
         case _:
-            traceback.print_exception(error)
             status, cause = 500, "Something went wrong in Crosstrain, and nothing was changed. The terminal says what."
     if request.method == "POST":
-        return Response({"error": cause}, status_code=status)
+        return _json({"error": cause}, status)
     # Only a seat that was let in gets as far as the game's refusals, so only it has a table to go back to.
-    html = render("refusal", cause=cause, seated=isinstance(error, CrosstrainError))
-    return Response(html, status_code=status, media_type=MediaType.HTML)
+    return HTMLResponse(render("refusal", cause=cause, seated=status in (409, 422)), status)
 
 
-async def _check_source(request: AnyRequest) -> None:
-    lan = request.app.state.site.lan_url is not None
-    guard.refuse_strangers(request.headers.get("host", ""), request.headers.get("origin"), request.method, lan)
+def _guarded(app: ASGIApp, site: Site) -> ASGIApp:
+    """Outside all else, so that every response has the headers."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(guard.HEADERS)
+            await send(message)
+
+        answer = app
+        if scope["type"] == "http":
+            request = Request(scope)
+            host, origin = request.headers.get("host", ""), request.headers.get("origin")
+            try:
+                guard.refuse_strangers(host, origin, request.method, site.lan_url is not None)
+            except Denied as denied:
+                answer = _refusal(request, denied)
+        await answer(scope, receive, with_headers)
+
+    return guarded
 
 
-async def _add_headers(message: Message, scope: Scope) -> None:
-    if message["type"] == "http.response.start":
-        MutableScopeHeaders.from_message(message).update(guard.HEADERS)
-
-
-def create_app(site: Site) -> Litestar:
-    feed = Feed(site)
-
+def create_app(site: Site, feed: Feed) -> ASGIApp:
     @asynccontextmanager
-    async def feeding(_: Litestar) -> AsyncIterator[None]:
+    async def feeding(_: Starlette) -> AsyncIterator[None]:
         task = asyncio.create_task(feed.run())
         yield
         feed.close()
         await task
 
-    app = Litestar(
-        [front_door, join, static, events, download, page, act],
-        before_request=_check_source,
-        before_send=[_add_headers],
-        exception_handlers={Exception: _refusal},
-        lifespan=[feeding],
-        openapi_config=None,
-        logging_config=None,  # Its log would hold addresses, and a link's has the token in it.
-    )
+    routes = [
+        Route("/", front_door),
+        Route("/join/{key}", join),
+        Route("/static/{name}", static),
+        Route("/s/{seat}/events", events),
+        Route("/s/{seat}/save/{name}", download),
+        Route("/s/{seat}/do/{name}", act, methods=["POST"]),
+        Route("/s/{seat}/{name}", page),
+    ]
+    refused = dict.fromkeys((CrosstrainError, Denied, HTTPException, Exception), _refusal)
+    app = Starlette(routes=routes, exception_handlers=refused, lifespan=feeding)
     app.state.site, app.state.feed = site, feed
-    return app
+    return _guarded(app, site)

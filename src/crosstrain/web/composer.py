@@ -1,83 +1,167 @@
-"""Building a test by tapping. Every chip carries the whole test that tapping it would make."""
+"""Building a test by tapping. A tap names a change, which is made to the test as it is when the tap arrives."""
 
 import re
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import ClassVar, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain import fields, mastery
 from crosstrain.core.character import Character
+from crosstrain.core.errors import CrosstrainError, Malformed
+from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, same
-from crosstrain.core.notation import Modifier, Rated, Secondary, Side, Test, spell, spell_person
+from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, spell, spell_person
 from crosstrain.core.request import Request
-from crosstrain.fields.abilities import ABILITIES, SCORES
-from crosstrain.fields.binding import DIFFICULTY_AMOUNTS
-from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.mastery.resolved import lent_skills
-from crosstrain.mastery.skills import rating_of
+from crosstrain.core.validation import scalar
 from crosstrain.game import Game
+from crosstrain.web.forms import Form
+from crosstrain.web.site import Visit
 
 MOST_COMPLETIONS = 8
-MOST_PROXIES = 4
 LAST_NAME = re.compile(r"(?P<lead>.*(?:[(,]|\b(?P<by>by)\s|\bor\s|\bvs\s)\s*|)(?P<begun>[^(),]+)", re.IGNORECASE)
+MODIFIER, TAKE_OUT, REASON, FACT = "Modifier", "Take out", "reason", "fact"
 
 Edit = tuple[str, Side]  # A label, and the side as it would then be.
 
 
-class Chip(Struct, frozen=True):
+class Tile(Struct, frozen=True):
+    """What a character can tap to start a test."""
+
     label: str
+    number: str
     test: str
 
 
-def completions(game: Game, text: str, tester: Character | None) -> list[Chip]:
-    """The names that the last words could be the start of."""
+class GamePages(ABC):
+    """What one game puts on the shared pages. Templates have it as `own`, and its includes are in its own folder."""
+
+    rules: ClassVar[str]
+    gm: ClassVar[str]  # What the game calls its GM.
+    modifiers: ClassVar[tuple[int, ...]]  # Those that are one tap each.
+    folded: ClassVar[tuple[str, ...]] = ()  # The headings of tiles that are not on the sheet itself.
+    examples: ClassVar[Mapping[str, str]]  # For empty boxes: a `test`, a condition's `amount`, and `ratings`.
+
+    @abstractmethod
+    def tiles(self, character: Character, game: Game) -> Mapping[str, Sequence[Tile]]:
+        """By heading."""
+
+    @abstractmethod
+    def edits(self, game: Game, side: Side, tester: Character | None) -> Mapping[str, Iterable[Edit]]:
+        """By heading, the ways to change a side. No two under one heading have the same label."""
+
+    def facts(self, game: Game, side: Side, tester: Character | None) -> Sequence[Fact]:
+        """What a side can take in its brackets. Each gets a control."""
+        return ()
+
+    @abstractmethod
+    def wanted(self, error: CrosstrainError) -> tuple[str, str] | None:
+        """Whose score and which, if the error asks for one that a sheet lacks."""
+
+    @abstractmethod
+    def made(self, visit: Visit, form: Form) -> tuple[Character, Sequence[str]]:
+        """The character in this game's form for a new one, and remarks on how that was read."""
+
+
+GAME_PAGES: dict[str, GamePages] = {}
+Own = TypeVar("Own", bound=type[GamePages])
+
+
+def game_pages(kind: Own) -> Own:
+    GAME_PAGES[kind.rules] = kind()
+    return kind
+
+
+def completions(game: Game, text: str, tester: Character | None) -> dict[str, str]:
+    """The names that the last words could be the start of, each with the test that it would make."""
     if not (match := LAST_NAME.fullmatch(text)):
-        return []
-    known = (
-        list(map(game.party.short_name, game.party))
-        if match["by"]
-        else game.ruleset().vocabulary(game.scene, tester).names
-    )
+        return {}
+    people = bool(match["by"])
+    known = [*map(game.party.short_name, game.party)] if people else game.ruleset().vocabulary(game.scene, tester).names
     if same(match["begun"], known):
-        return []
-    names = beginning(match["begun"], known)[:MOST_COMPLETIONS]
+        return {}
     closing = ")" * (match["lead"].count("(") - match["lead"].count(")"))
-    return [
-        Chip(name, f"{match['lead']}{Rated(spell_person(name) if match['by'] else spell(name))}{closing}")
-        for name in names
-    ]
-
-
-def chips(game: Game, text: str, tester: Character | None) -> dict[str, list[Chip]]:
-    """By heading, the ways to change the test's first side."""
-    ruleset, test = game.parse(Request(text))
-    side = test.sides[0]
-    tester = game.party[side.tested.by[0]] if side.tested.by else tester
-    groups = _d100(game, side, tester) if ruleset.kind is mastery.Character else _d20(side, tester)
-    groups["Take out"] = _removals(side)
-    made = {
-        heading: [Chip(label, _written(test, edited)) for label, edited in edits] for heading, edits in groups.items()
+    return {
+        name: f"{match['lead']}{Rated(spell_person(name) if people else spell(name))}{closing}"
+        for name in beginning(match["begun"], known)[:MOST_COMPLETIONS]
     }
-    return {heading: group for heading, group in made.items() if group}
 
 
-def _written(test: Test, side: Side) -> str:
-    return str(test.with_side(0, side))
+class Composer:
+    """The first side of a test, and what could be done to it. On a track, that is only to add modifiers."""
+
+    def __init__(self, game: Game, request: Request, tester: Character | None) -> None:
+        self._game, self._on_track = game, bool(request.track)
+        text = f"Track {request.text}" if self._on_track else request.text
+        ruleset, self._test, _ = game.parse(Request(text))
+        self._own, self.side = GAME_PAGES[ruleset.name], self._test.sides[0]
+        self._tester = game.party[self.side.tested.by[0]] if self.side.tested.by else tester
+        self.facts = () if self._on_track else self._own.facts(game, self.side, self._tester)
+
+    @property
+    def labels(self) -> dict[str, list[str]]:
+        """Of the chips, by heading."""
+        found = {heading: [label for label, _ in edits] for heading, edits in self._edits().items()}
+        return {heading: labels for heading, labels in found.items() if labels}
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """Of the facts that are typed and can be read."""
+        optional, values = [replace(fact, required=False) for fact in self.facts], {}
+        for typed in self.side.facts:
+            try:
+                values |= read_facts([typed], optional, "", str)
+            except CrosstrainError:
+                continue  # The preview says what is wrong with it.
+        return values
+
+    def edited(self, heading: str, label: str, value: str) -> str:
+        """The test after a tap on a chip, or a change to the box for a reason or a fact."""
+        if heading == REASON:
+            side = self._with_reason(label, value)
+        elif heading == FACT:
+            side = self._with_fact(label, value)
+        else:
+            side = next((side for each, side in self._edits().get(heading, ()) if each == label), self.side)
+        return " ".join(map(str, side.modifiers)) if self._on_track else str(self._test.with_side(0, side))
+
+    def _edits(self) -> dict[str, Iterable[Edit]]:
+        own = {} if self._on_track else self._own.edits(self._game, self.side, self._tester)
+        return {MODIFIER: _modifiers(self.side, self._own.modifiers), **own, TAKE_OUT: _removals(self.side)}
+
+    def _with_reason(self, place: str, reason: str) -> Side:
+        if '"' in reason:
+            raise Malformed("A reason cannot hold a quotation mark.")
+        written = reason if not reason or self._reads_back(reason) else Quoted(reason)
+        modifiers = (replace(m, reason=written) if str(at) == place else m for at, m in enumerate(self.side.modifiers))
+        return replace(self.side, modifiers=tuple(modifiers))
+
+    def _reads_back(self, reason: str) -> bool:
+        try:
+            return self._game.parse(Request(f"Test +1 {reason}"))[1].sides[0].modifiers == (Modifier(1, reason),)
+        except CrosstrainError:
+            return False
+
+    def _with_fact(self, name: str, typed: str) -> Side:
+        values = {key: value for key, value in self.values.items() if key != name}
+        for fact in self.facts:
+            if fact.name == name and typed:
+                values[name] = scalar(typed, int) if fact.kind == "number" else fact.kind == "flag" or typed
+        return replace(self.side, facts=written_facts(values, self.facts))
 
 
-def _adding(side: Side, secondary: Secondary) -> Side:
+def with_secondary(side: Side, secondary: Secondary) -> Side:
     return replace(side, secondaries=(*side.secondaries, secondary))
 
 
-def _modifiers(side: Side, *amounts: int) -> Iterator[Edit]:
+def names_in(side: Side) -> set[str]:
+    """Folded."""
+    return {fold(rated.name) for rated in (*side.options, *(o for each in side.secondaries for o in each.options))}
+
+
+def _modifiers(side: Side, amounts: Iterable[int]) -> Iterator[Edit]:
     return ((f"{amount:+d}", replace(side, modifiers=(*side.modifiers, Modifier(amount)))) for amount in amounts)
-
-
-def _called(side: Side) -> set[str]:
-    return {
-        fold(rated.name) for rated in (side.tested, *(option for each in side.secondaries for option in each.options))
-    }
 
 
 def _removals(side: Side) -> Iterator[Edit]:
@@ -91,67 +175,16 @@ def _removals(side: Side) -> Iterator[Edit]:
         yield "SV", replace(side, sv=False)
 
 
-def _d100(game: Game, side: Side, tester: Character | None) -> dict[str, Iterator[Edit]]:
-    own = tester.mls if isinstance(tester, mastery.Character) else {}
-    others = sorted(game.rulesets.mastery.rulebook.skills.keys() - own.keys())
-    names = [spell(name) for name in (*sorted(own), *ATTRIBUTES, *others) if tester and fold(name) not in _called(side)]
+def side_by_side(own: GamePages, party: Sequence[Character], game: Game) -> dict[str, dict[str, list[Tile | None]]]:
+    """Under each heading, a row for each number that is on anyone's sheet, with a cell for each character."""
+    groups = [own.tiles(character, game) for character in party]
+    cells = [{tile.label: tile for group in each.values() for tile in group if tile.number} for each in groups]
+    labels: dict[str, set[str]] = {}
+    for each in groups:
+        for heading in (heading for heading in each if heading not in own.folded):
+            labels.setdefault(heading, set()).update(tile.label for tile in each[heading] if tile.number)
     return {
-        "Modifier": _modifiers(side, -20, -10, -5, 5, 10, 20),
-        "Secondary Modifier": ((name, _adding(side, Secondary((Rated(name),)))) for name in names),
-        "Secondary Roll": ((name, _adding(side, Secondary((Rated(name),), roll=True))) for name in names),
-        "Proxy": _proxies(game, side, tester),
-        "Success Value": iter([] if side.sv else [("Make it an SV test", replace(side, sv=True))]),
+        heading: {label: [each.get(label) for each in cells] for label in sorted(under)}
+        for heading, under in labels.items()
+        if under
     }
-
-
-def _proxies(game: Game, side: Side, tester: Character | None) -> Iterator[Edit]:
-    rulebook = game.rulesets.mastery.rulebook
-    resolver = game.rulesets.mastery.resolver(game.scene)
-    resolved = resolver.resolve(side, resolver.crew(side.tested.by or ([tester.name] if tester else [])))
-    for skill in lent_skills(resolved.expanded(rulebook)):
-        others = (each for each in game.party.playing(mastery.Character) if each != tester)
-        rated = sorted(((rating_of(each, skill, rulebook).ml, each.name) for each in others), reverse=True)
-        for ml, name in rated[:MOST_PROXIES]:
-            if ml:
-                proxy = spell_person(game.party.short_name(name))
-                yield f"{skill} by {proxy} ({ml})", resolved.with_proxy(skill, (proxy,)).side
-
-
-def _d20(side: Side, tester: Character | None) -> dict[str, Iterator[Edit]]:
-    held = tester.fields if isinstance(tester, fields.Character) else {}
-    names = [*sorted({skill for field in held.values() for skill in field.skills}), *sorted(held)]
-    return {
-        "Modifier": _modifiers(side, -2, -1, 1, 2),
-        "Difficulty": (
-            (f"{name} {amount:+d}", replace(side, difficulty=name)) for name, amount in DIFFICULTY_AMOUNTS.items()
-        ),
-        "Skill or field": (
-            (name, _adding(side, Secondary((Rated(spell(name, difficulties=True)),))))
-            for name in names
-            if fold(name) not in _called(side)
-        ),
-        "Roll it with": ((score, _rolled_with(side, score)) for score in SCORES),
-        "Contributing ability": (
-            (f"{name} {weight}", _adding(side, Secondary((Rated(name),), weight=weight)))
-            for name in ABILITIES
-            for weight in ("major", "minor")
-        ),
-    }
-
-
-def _rolled_with(side: Side, score: str) -> Side:
-    """A skill that stood where the score belongs moves into the parentheses."""
-    moved = () if same(side.tested.name, SCORES) else (Secondary((Rated(side.tested.name),)),)
-    return replace(side, tested=replace(side.tested, name=score), secondaries=(*moved, *side.secondaries))
-
-
-def fitting_fields(game: Game, text: str, tester: fields.Character, skill: str) -> list[Chip]:
-    """For a skill that no field lists, the test with each of the character's fields named for it."""
-    _, test = game.parse(Request(text))
-    side = test.sides[0]
-
-    def under(field: str) -> Side:
-        named = Rated(spell(f"{field}: {skill}", difficulties=True))
-        return side.with_each_option(lambda option: named if fold(option.name) == fold(skill) else option)
-
-    return [Chip(field, _written(test, under(field))) for field in sorted(tester.fields)]

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.errors import CrosstrainError
-from crosstrain.web.seats import Seat
+from crosstrain.library.table import Table, open_campaign
 from crosstrain.web.site import Denied, Site
 from crosstrain.web.snapshots import CardKey, Snapshot, Snapshots
 
@@ -40,7 +39,7 @@ class Feed:
         self._listeners: set[Listener] = set()
         self._poked = asyncio.Event()
         self._closed = False
-        self._campaign: Campaign | None = None
+        self._table: Table | None = None
         self._version: object = None
         self._drawn: dict[CardKey, str] = {}
 
@@ -68,27 +67,28 @@ class Feed:
                 if (snapshots := await asyncio.to_thread(self._look, seats, newcomer)) is not None:
                     for listener in listeners:
                         listener.tell(snapshots.get(listener.seat_id))
-        if self._campaign:
-            self._campaign.store.close()
+        if self._table:
+            self._table.close()
 
     def _look(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
         """Each seat's snapshot, or None if nothing has been written, by us or by the command line."""
-        if self._campaign is None or self._campaign.store.path != self._site.path:
-            former, self._campaign = self._campaign, Campaign.open(self._site.path)
+        if self._table is None or self._table.database.path != self._site.path:
+            former, self._table = self._table, open_campaign(self._site.path)
             if former:
-                former.store.close()
-        version = (self._campaign.store.path, self._campaign.store.value("PRAGMA data_version"))
+                former.close()
+        self._table.database.follow()
+        version = (self._table.database.path, self._table.database.stamp)
         if version == self._version and not regardless:
             return None
-        snapshots = Snapshots(self._campaign, self._drawn)
+        snapshots = Snapshots(self._table, self._drawn)
         found = {id: snapshots.of(snapshots.seats[id]) for id in seat_ids if id in snapshots.seats}
         self._version, self._drawn = version, snapshots.drawn
         return found
 
-    def stream(self, seat: Seat) -> AsyncIterator[str]:
-        if sum(listener.seat_id == seat.id for listener in self._listeners) >= MOST_STREAMS_A_SEAT:
+    def stream(self, seat_id: str) -> AsyncIterator[str]:
+        if sum(listener.seat_id == seat_id for listener in self._listeners) >= MOST_STREAMS_A_SEAT:
             raise Denied(429, f"One link is limited to {MOST_STREAMS_A_SEAT} open pages. Close some.")
-        return self._events(Listener(seat.id))
+        return self._events(Listener(seat_id))
 
     async def _events(self, listener: Listener) -> AsyncIterator[str]:
         self._listeners.add(listener)

@@ -1,42 +1,44 @@
 """What a page sends, and what it gets back."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar, get_origin
 
 import msgspec
 from msgspec import Struct
 
-from crosstrain.campaign.entries import Visibility
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import tidy
-from crosstrain.core.validation import LARGEST_POOL, scalar
-from crosstrain.web.site import Denied
+from crosstrain.core.notation import plain
+from crosstrain.core.request import Request
+from crosstrain.core.validation import LARGEST_POOL, scalar, validated
+from crosstrain.library.options import read_proxies
 
-RATING = "rating:"
-BOXES_A_TEXT = 40
+T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
+
+Fields = dict[str, list[str]]
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
-    """Words to flash, a page to go to, or HTML to put into the elements with these ids."""
+    """Words to flash, `notes` that stay until they are read, a page to go to, and what to put on this one.
+
+    `regions` holds HTML for the elements with these ids, and `fields` new values for the form's own controls.
+    """
 
     say: str = ""
+    notes: tuple[str, ...] = ()
     go: str = ""
     regions: dict[str, str] = {}
+    fields: dict[str, str] = {}
+    rolled: bool = False  # There is a new result to look at.
 
 
 class Form:
-    """Each field's values. A field that was not sent is empty."""
+    """Each control's values, by its name. One that is blank counts as not sent."""
 
     def __init__(self, fields: Mapping[str, list[str]]) -> None:
         self.fields = fields
-
-    @classmethod
-    def decode(cls, body: bytes) -> "Form":
-        try:
-            return cls(msgspec.json.decode(body, type=dict[str, list[str]]))
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise Denied(400, f"This request cannot be read: {error}.") from None
 
     def all(self, name: str) -> list[str]:
         return [value for value in map(tidy, self.fields.get(name, ())) if value]
@@ -47,36 +49,76 @@ class Form:
     def flag(self, name: str) -> bool:
         return bool(self.text(name))
 
-    def of_type(self, name: str, kind: Any) -> Any:
-        with located(name.title()):
-            return scalar(self.text(name).replace("−", "-").removeprefix("+") or None, kind)
+    def table(self, name: str) -> dict[str, str]:
+        """The controls that are called `name:KEY`, by key."""
+        keys = (key for key in self.fields if key.startswith(f"{name}:") and self.flag(key))
+        return {key.removeprefix(f"{name}:"): self.text(key) for key in keys}
 
-    def maybe_number(self, name: str) -> int | None:
-        number: int | None = self.of_type(name, int | None)
-        if number is not None and abs(number) > LARGEST_POOL:
-            raise Malformed(f"{name.title()} is limited to {LARGEST_POOL:,}.")
-        return number
-
-    def number(self, name: str) -> int:
-        if (number := self.maybe_number(name)) is None:
-            raise Malformed(f"Give a number for the {name}.")
+    def number(self, name: str) -> int | None:
+        with located(name.capitalize()):
+            number: int | None = scalar(_signless(self.text(name)) or None, int | None)
+            if number is not None and abs(number) > LARGEST_POOL:
+                raise Malformed(f"It is limited to {LARGEST_POOL:,}.")
         return number
 
     def dice(self) -> Dice:
         return Dice(self.text("dice"))
 
-    def visibility(self) -> Visibility | None:
-        visibility: Visibility | None = self.of_type("visibility", Visibility | None)
-        return visibility
+    def carried(self, name: str, kind: type[T]) -> T | None:
+        """A value that a button held whole."""
+        try:
+            return msgspec.json.decode(self.fields[name][-1], type=kind) if self.flag(name) else None
+        except (msgspec.DecodeError, RecursionError):
+            raise Malformed("That button is out of date. Load the page again.") from None
 
-    def ratings(self) -> list[str]:
-        """A sheet's one box and its form, in texts short enough for the notation."""
-        boxes = [key for key in self.fields if key.startswith(RATING) and self.flag(key)]
-        written = [f'"{key.removeprefix(RATING)}" {self.text(key)}' for key in boxes]
-        texts = [
-            *self.all("ratings"),
-            *(", ".join(written[at : at + BOXES_A_TEXT]) for at in range(0, len(written), BOXES_A_TEXT)),
-        ]
-        if not texts:
-            raise Malformed("Give at least one rating, as in: Fletching 62, Dexterity 14.")
-        return texts
+    def given(self, kind: type[Struct]) -> dict[str, Any]:
+        """What was filled in for each of a struct's fields, in that field's shape."""
+        found = {field.name: self._shaped(field.name, field.type) for field in msgspec.structs.fields(kind)}
+        return {name: value for name, value in found.items() if value not in ("", [], {}, None)}
+
+    def read(self, kind: type[S]) -> S:
+        return validated(self.given(kind), kind)
+
+    def _shaped(self, name: str, kind: Any) -> object:
+        if get_origin(kind) is tuple:
+            return self.all(name)
+        if get_origin(kind) is dict:
+            return self.table(name)
+        if kind in (bool, bool | None):
+            return self.flag(name) or None
+        return self.number(name) if kind in (int, int | None) else self.text(name)
+
+    def request(self) -> Request:
+        """The one that a button carried, or else the one that the controls describe. Several testers make a round."""
+        if carried := self.carried("request", Request):
+            return carried
+        given = self.given(Request) | {"text": self.text("test"), "order": self.carried("order", dict[str, Any]) or {}}
+        given["proxies"] = self.table("proxies") | read_proxies(_items(self.all("proxy")))
+        if len(testers := list(dict.fromkeys(self.all("who")))) > 1:
+            given |= {"who": None, "each": testers}
+        with located("This form"):
+            request: Request = scalar(given, Request)
+        return request
+
+
+def fields_of(request: Request) -> Fields:
+    """The controls from which `Form.request` reads this request back."""
+    fields: Fields = {}
+    for name, value in msgspec.to_builtins(request).items():
+        match value:
+            case dict() if name == "order":
+                fields[name] = [msgspec.json.encode(value).decode()]
+            case dict():
+                fields |= {f"{name}:{key}": [item] for key, item in value.items()}
+            case _:
+                values = ["yes"] if value is True else [value] if isinstance(value, str) else list(value)
+                fields[{"text": "test", "each": "who"}.get(name, name)] = values
+    return fields
+
+
+def _signless(number: str) -> str:
+    return plain(number).replace("−", "-").removeprefix("+")
+
+
+def _items(texts: list[str]) -> list[str]:
+    return [item for text in texts for item in text.split(",") if item.strip()]

@@ -3,9 +3,8 @@
 import ipaddress
 import socket
 from contextlib import suppress
-from typing import Any
 
-from litestar import Request
+from starlette.requests import Request
 
 from crosstrain.web.site import Denied
 
@@ -40,7 +39,7 @@ def _is_ours(host: str, lan: bool) -> bool:
     return name == "localhost" or (lan and name in (own, f"{own}.local"))
 
 
-def refuse_size(request: Request[Any, Any, Any], largest: int) -> None:
+def refuse_size(request: Request, largest: int) -> None:
     """Before any of the body is read."""
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or "transfer-encoding" in request.headers:

@@ -1,79 +1,109 @@
-"""The pages: who may open each, and what it shows."""
+"""The pages that both games share: whose each is, and what it shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
-from crosstrain import fields, mastery
-from crosstrain.campaign import history, rolling
-from crosstrain.campaign.entries import PAST_THE_LAST
-from crosstrain.campaign.visibility import ALL_PLAYERS, sight, view
-from crosstrain.core.character import playing
-from crosstrain.core.errors import Unknown
-from crosstrain.fields import advancement
-from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES
-from crosstrain.fields.building import can_move_language
-from crosstrain.mastery.fatigue import RESTS
-from crosstrain.mastery.craft.order import MOST_STARS
-from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.web import evening as the_evening
-from crosstrain.web import offers
-from crosstrain.web.actions import calling, making
+from crosstrain.campaign.amendments import parts_of
+from crosstrain.campaign.history import Reading
+from crosstrain.campaign.moves import Offers
+from crosstrain.campaign.store.records import Role
+from crosstrain.campaign.visibility import View
+from crosstrain.core.condition import Condition
+from crosstrain.core.errors import Malformed
+from crosstrain.core.request import Remedy
+from crosstrain.game import GAMES
+from crosstrain.web.composer import GAME_PAGES, side_by_side
 from crosstrain.web.forms import Form
-from crosstrain.web.rendering import render
-from crosstrain.web.seats import Role
-from crosstrain.web.site import Denied, Visit
+from crosstrain.web.markup import render
+from crosstrain.web.site import Denied, Visit, link_of
 from crosstrain.web.snapshots import Snapshots
-from crosstrain.web.tiles import FOLDED, side_by_side, tiles
 
-MOST_SIDE_BY_SIDE = 8
+SIDE_BY_SIDE = 12  # Characters at a time.
 LOG_PAGE = 50
 
 
 class Page(Struct, frozen=True):
     template: str
-    values: dict[str, Any]
+    values: dict[str, Any] = {}
 
 
 Maker = Callable[[Visit, Form], Page]
-PAGES: dict[str, dict[Role, Maker]] = {}
+PAGES: dict[str, dict[tuple[str, Role], Maker]] = {}
 
 
-def page(name: str, *roles: Role) -> Callable[[Maker], Maker]:
+def page(name: str, *roles: Role, rules: str | None = None) -> Callable[[Maker], Maker]:
+    """What seats of these roles get under this name, in one game or in both."""
+
     def register(maker: Maker) -> Maker:
-        PAGES.setdefault(name, {}).update(dict.fromkeys(roles, maker))
+        PAGES.setdefault(name, {}).update(
+            {(game, role): maker for game in GAMES for role in roles if rules in (None, game)}
+        )
         return maker
 
     return register
 
 
 def draw(visit: Visit, name: str, query: Form) -> str:
+    table, rules = visit.table, visit.table.rules
     if name not in PAGES:
         raise Denied(404, "There is no such page.")
-    if visit.seat.role not in PAGES[name]:
+    if visit.seat.role not in (role for _, role in PAGES[name]):
         raise Denied(403, "That page is not for this link.")
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.
-    snapshot = Snapshots(visit.campaign).of(visit.seat)
-    made = _instead(visit) or PAGES[name][visit.seat.role](visit, query)
+    snapshot = Snapshots(table).of(visit.seat)
+    made = _instead(visit) or PAGES[name].get((rules, visit.seat.role), _of_the_other_game)(visit, query)
     shared = {
+        "visit": visit,
+        "table": table,
+        "snapshot": snapshot,
         "here": name,
         "layout": made.template,
         "gm": visit.is_gm,
-        "d100": visit.campaign.rules == mastery.Character.rules,
-        "called": [call for call in visit.calls.all() if visit.own and call.awaits(visit.own)],
+        "rules": rules,
+        "own": GAME_PAGES[rules],
+        "asked": table.asked() if visit.own else [],
+        "calls": table.open_calls() if visit.is_gm else [],
     }
-    return render(made.template, visit=visit, snapshot=snapshot, **shared, **made.values)
+    return render(made.template, **shared | made.values)
 
 
 def _instead(visit: Visit) -> Page | None:
     """What stands in for every page while the seat has nothing to play."""
     if visit.site.scratch == "lobby":
-        return Page("start", {})
+        return Page("start")
     if visit.seat.role == "player" and visit.own is None:
-        return Page("absent", {})
+        return Page("absent")
     return None
+
+
+def _of_the_other_game(visit: Visit, _: Form) -> Page:
+    raise Malformed(f"That page belongs to the other game, and {visit.table.name} plays the {visit.table.rules} rules.")
+
+
+class Shown(Struct, frozen=True):
+    """An entry, with all that this seat could do about it."""
+
+    view: View
+    offers: Sequence[Offers]
+    due: Sequence[Remedy]
+    earned: Sequence[Condition]
+    round: Sequence[View]
+
+
+def shown(visit: Visit, view: View) -> Shown:
+    table, told = visit.table, view.explanation.with_parts() if view.explanation and visit.is_gm else ()
+    added = {(each.name, each.who) for each in visit.game.scene.conditions if not each.spent}
+    earned = dict.fromkeys(each for part in told for each in part.earned if (each.name, each.who) not in added)
+    round = table.round_of(view.id) if visit.is_gm else []
+    return Shown(view, table.offers(view.id), table.due(view.id), [*earned], round)
+
+
+def results(visit: Visit) -> list[Shown]:
+    """The latest roll, and then each that waits for a choice."""
+    return [shown(visit, view) for view in visit.table.latest_rolls()]
 
 
 @page("table", "player")
@@ -82,131 +112,88 @@ def play(visit: Visit, _: Form) -> Page:
     values = {
         "character": character,
         "status": game.ruleset().sheet(character).explanation.headline,
-        "conditions": [each for each in game.scene.conditions if each.bears_on([character.name])],
-        "tiles": tiles(character, game),
-        "folded": FOLDED,
-        "calls": [calling.asked(visit, call) for call in visit.calls.all() if call.awaits(character.name)],
-        "latest": offers.latest_result(visit),
+        "conditions": game.scene.conditions_of(character.name),
+        "tiles": GAME_PAGES[visit.table.rules].tiles(character, game),
+        "results": results(visit),
     }
     return Page("play", values)
 
 
 @page("table", "gm")
-def table(visit: Visit, _: Form) -> Page:
-    game = visit.game
-    party = list(islice(game.party.players().values(), MOST_SIDE_BY_SIDE))
-    calls = visit.calls.all()
-    answered = (visit.entry(each.entry) for call in calls for each in call.responses.values() if each.entry)
+def table(visit: Visit, query: Form) -> Page:
+    game, players = visit.game, visit.game.party.players()
+    first = min(max(0, query.number("from") or 0), max(0, len(players) - 1))
+    party = [players[name] for name in islice(players, first, first + SIDE_BY_SIDE)]
     values = {
         "party": [(each, game.ruleset().sheet(each).explanation.headline) for each in party],
-        "ratings": side_by_side(party, game),
-        "calls": calls,
-        "answers": {entry.id: view(visit.campaign.log.latest_grading(entry), visit.viewer) for entry in answered},
-        "applicants": [seat for seat in visit.seats.all() if seat.role == "applicant"],
-        "latest": offers.latest_result(visit),
-        "rests": RESTS,
+        "first": first,
+        "at_a_time": SIDE_BY_SIDE,
+        "ratings": side_by_side(GAME_PAGES[visit.table.rules], party, game),
+        "applicants": [seat.sheet["name"] for seat in visit.table.applicants() if seat.declined is None],
+        "results": results(visit),
     }
     return Page("table", values)
-
-
-@page("table", "applicant")
-def waiting(visit: Visit, _: Form) -> Page:
-    return Page("waiting", {"sheet": visit.game.ruleset().sheet(making.applicant(visit, visit.seat)).explanation})
-
-
-@page("table", "invitation")
-@page("make", "gm")
-def make(visit: Visit, _: Form) -> Page:
-    if visit.campaign.rules == mastery.Character.rules:
-        return Page("enter", {"attributes": ATTRIBUTES, "skills": sorted(visit.game.rulesets.mastery.rulebook.skills)})
-    regions = making.draft_regions(making.draft_of(visit, Form({})))
-    return Page("build", {"abilities": ABILITIES, "archetypes": ARCHETYPES, "species": SPECIES, "regions": regions})
 
 
 @page("sheet", "gm", "player")
 def sheet(visit: Visit, query: Form) -> Page:
     character = visit.character(query.text("who"))
-    values = {"character": character, "sheet": visit.game.ruleset().sheet(character).explanation}
-    return Page("sheet", values | {"attributes": ATTRIBUTES, "archetypes": ARCHETYPES, "rests": RESTS})
-
-
-@page("advance", "gm", "player")
-def advance(visit: Visit, query: Form) -> Page:
-    visit.campaign.require("fields", "Spending mojo")
-    character = playing(fields.Character, visit.character(query.text("who")))
-    rulebook = visit.game.rulesets.fields.rulebook
-    values = {
-        "character": character,
-        "menu": list(advancement.offers(character, rulebook)),
-        "can_move": can_move_language(character),
-        "ledger": history.mojo_ledger(visit.campaign, character.name, visit.viewer).explanation.grid,
-    }
-    return Page("advance", values)
-
-
-@page("craft", "gm", "player")
-def craft(visit: Visit, _: Form) -> Page:
-    visit.campaign.require("mastery", "Crafting")
-    values = {
-        "articles": visit.game.rulesets.mastery.rulebook.articles,
-        "workshop": rolling.workshop(visit.campaign) if visit.is_gm else None,
-        "most_stars": MOST_STARS,
-        "latest": offers.latest_result(visit),
-    }
-    return Page("craft", values)
+    return Page("sheet", {"character": character, "sheet": visit.table.sheet(character.name).explanation})
 
 
 @page("plan", "gm")
 def plan(visit: Visit, _: Form) -> Page:
-    return Page("plan", {})
+    return Page("plan")
 
 
 @page("log", "gm", "player")
 def log(visit: Visit, query: Form) -> Page:
-    before = visit.entry(query.text("before")).number if query.flag("before") else PAST_THE_LAST
-    entries = visit.campaign.log.newest_first(before=before, secrets=visit.is_gm)
-    views = [seen for _, seen in islice(history.seen(entries, visit.viewer), LOG_PAGE + 1)]
+    """Its latest entries are the live log's, so only an earlier page has any of its own."""
+    if not query.flag("before"):
+        return Page("log", {"views": None})
+    views = [*visit.table.read(Reading(before=query.text("before"), last=LOG_PAGE + 1))][::-1]
     return Page("log", {"views": views[:LOG_PAGE], "more": len(views) > LOG_PAGE})
 
 
 @page("entry", "gm", "player")
 def entry(visit: Visit, query: Form) -> Page:
-    found = visit.entry(query.text("id"))
-    values: dict[str, Any] = {"shown": offers.shown(visit, found), "regraded": None, "amendable": None}
-    if found.roll and not found.undone:
-        latest = visit.campaign.log.latest_grading(found)
-        if latest.id != found.id and sight(latest, visit.viewer):
-            values["regraded"] = offers.shown(visit, latest)
-        elif visit.is_gm:
-            conditions = visit.campaign.game(before=found.root).scene.conditions
-            values |= {"amendable": found.roll, "conditions": sorted({each.name for each in conditions})}
-    return Page("entry", values)
+    found, now = visit.table.entry(query.text("id")), visit.table.as_it_is(query.text("id"))
+    values: dict[str, Any] = {
+        "shown": shown(visit, now or found),
+        "former": found if now and now.id != found.id else None,
+    }
+    request = now.request if now and visit.is_gm else None
+    if now and request:
+        then = visit.table.before(visit.table.entries[now.number].root or 0).game
+        values |= {"parts": parts_of(request, then), "then": then}
+    return Page("entry", values | {"request": request})
+
+
+@page("evening", "gm")
+def evening(visit: Visit, query: Form) -> Page:
+    evenings = visit.table.evenings()
+    number = query.number("evening") or len(evenings)
+    recap = [*visit.table.story(Reading(evening=number, as_players=True))]
+    return Page("evening", {"evenings": evenings, "evening": evenings[number - 1], "recap": recap})
+
+
+# Seats
 
 
 @page("people", "gm")
 def people(visit: Visit, _: Form) -> Page:
-    applicants = [(seat, making.applicant(visit, seat)) for seat in visit.seats.all() if seat.role == "applicant"]
-    ruleset = visit.game.ruleset()
-    sheets = [(seat, ruleset.sheet(made).explanation) for seat, made in applicants]
+    ruleset, waiting = visit.game.ruleset(), (seat for seat in visit.table.applicants() if seat.declined is None)
+    sheets = [(seat, ruleset.sheet(visit.table.applied_with(seat)).explanation) for seat in waiting]
     return Page("people", {"applicants": sheets, "roster": list(visit.game.party.roster.values())})
 
 
 @page("link", "gm")
 def link(visit: Visit, query: Form) -> Page:
-    who = visit.who(query.text("who"))
-    if who and who not in visit.game.party.players().roster:
-        raise Unknown(f"{who} is a non-player character, and has no link.")
-    (seat,) = visit.seats.ensure("player", who) if who else visit.seats.ensure("invitation")
-    return Page("link", {"seat": seat})
+    who = visit.named(query.text("who"))
+    seat = visit.table.link("player" if who else "invitation", who)
+    return Page("link", {"seat": seat, "who": who, "link": link_of(seat)})
 
 
-@page("evening", "gm")
-def evening(visit: Visit, _: Form) -> Page:
-    entries, players = the_evening.this_evening(visit.campaign), visit.game.party.players()
-    values = {
-        "used": the_evening.skills_used(entries, visit.game),
-        "flagged": [each for each in players.playing(mastery.Character) if each.flagged],
-        "due": [each for each in players.playing(fields.Character) if advancement.level_due(each)],
-        "recap": [seen for _, seen in history.seen(entries, ALL_PLAYERS)],
-    }
-    return Page("evening", values)
+@page("table", "applicant")
+def waiting(visit: Visit, _: Form) -> Page:
+    return Page("waiting", {"sheet": visit.game.ruleset().sheet(visit.table.applied_with(visit.seat)).explanation})

@@ -15,13 +15,13 @@ from typing import Self
 import ifaddr
 import uvicorn
 
-from crosstrain.campaign import roster
-from crosstrain.campaign.campaign import Campaign
 from crosstrain.core.errors import Refused
+from crosstrain.core.request import Hint
 from crosstrain.game import DEFAULT
+from crosstrain.library.table import create_campaign, open_campaign
 from crosstrain.web.app import create_app
-from crosstrain.web.seats import Seats
-from crosstrain.web.site import Site
+from crosstrain.web.feed import Feed
+from crosstrain.web.site import Site, link_of
 
 LOOPBACK = "127.0.0.1"
 SECONDS_TO_STOP = 1
@@ -41,16 +41,17 @@ class Server(uvicorn.Server):
                 scratch = held.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
                 self.site.path = Path(scratch, "Sample campaign.crosstrain")
                 self.site.scratch = "demo" if demo else "lobby"
-                roster.start(self.site.path, demo or DEFAULT, demo=bool(demo))
-            with Campaign.open(self.site.path) as campaign:
-                (seat,) = Seats(campaign.store).ensure("gm")
+                create_campaign(self.site.path, demo or DEFAULT, demo=bool(demo)).close()
+            with open_campaign(self.site.path) as table:
+                seat = table.link("gm")
+            self.site.gms_link = seat.id, seat.token
             self.url = f"http://{LOOPBACK}:{port}"
-            self.gm_url = self.url + seat.link
-            self._app = create_app(self.site)
+            self.gm_url = self.url + link_of(seat)
+            self._feed = Feed(self.site)
             self._held = held.pop_all()
         # No access log: it would hold the links' tokens.
         settings = uvicorn.Config(
-            self._app,
+            create_app(self.site, self._feed),
             access_log=False,
             log_level="error",
             ws="none",
@@ -92,7 +93,7 @@ class Server(uvicorn.Server):
             connection.transport.abort()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._app.state.feed.close()
+        self._feed.close()
         asyncio.get_running_loop().call_later(SECONDS_TO_STOP, self._hang_up)
         await super().shutdown(sockets)
         self._held.close()  # uvicorn goes on to raise the signal again, and SIGTERM leaves no time after that.
@@ -104,7 +105,8 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         busy = error.errno == errno.EADDRINUSE
         why = "another program is using it" if busy else os.strerror(error.errno or 0).lower()
-        raise Refused(f"Port {port} cannot be opened: {why}.", hint="Choose another with --port N.") from None
+        hint = Hint("Choose another", options={"port": "N"})
+        raise Refused(f"Port {port} cannot be opened: {why}.", hint=hint) from None
     # Inherited by each connection. asyncio sets it only on sockets that it made, and a reply would wait 40 ms.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
@@ -120,5 +122,5 @@ def _lan_address() -> str:
     ]
     usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
     if not usable:
-        raise Refused("This computer is on no network that phones could join.", hint="Connect it, or leave out --lan.")
+        raise Refused("This computer is on no network that phones could join.")
     return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))

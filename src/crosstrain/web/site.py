@@ -1,5 +1,6 @@
 """What one running server knows, and one request's visit to it."""
 
+import secrets
 import threading
 import time
 from collections.abc import Iterator
@@ -9,17 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from msgspec.structs import replace
-
-from crosstrain.campaign.campaign import GM, Campaign
-from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import Viewer, sight
+from crosstrain.campaign.permissions import own_name
+from crosstrain.campaign.store.records import SeatRecord
 from crosstrain.core.character import Character
-from crosstrain.core.errors import Ambiguous, Unknown
-from crosstrain.core.names import identity
+from crosstrain.core.errors import Unknown
 from crosstrain.game import Game
-from crosstrain.web.calls import Calls
-from crosstrain.web.seats import Seat, Seats
+from crosstrain.library.table import InvalidLink, Table, open_campaign
 
 
 class Denied(Exception):
@@ -59,82 +55,61 @@ class Site:
     # Changes queue here and not in SQLite, whose waits are sleeps; and `path` never moves under one.
     changing: threading.Lock = field(default_factory=threading.Lock)
 
+    # The id and token that the GM last came in by. A damaged file cannot say whose link may restore it.
+    gms_link: tuple[str, str] | None = None
+
     @contextmanager
     def visit(self, seat_id: str, token: str, address: str) -> Iterator["Visit"]:
-        with Campaign.open(self.path) as campaign:
-            if (seat := Seats(campaign.store).holding(seat_id, token)) is None:
-                self.stranger_rate.admit(address)
-                raise Denied(403, "This link is not valid, or no longer is. Ask the GM for yours.")
-            self.seat_rate.admit(seat.id)
-            campaign.by = GM if seat.role == "gm" else seat.character
-            yield Visit(self, seat, campaign)
+        try:
+            table = open_campaign(self.path, link=(seat_id, token))
+        except InvalidLink:
+            self.stranger_rate.admit(address)
+            raise
+        with table:
+            self.seat_rate.admit(seat_id)
+            if table.seat.is_gm:
+                self.gms_link = seat_id, token
+            yield Visit(self, table)
+
+    def is_gms_link(self, seat_id: str, token: str) -> bool:
+        known = ".".join(self.gms_link or ())
+        return bool(known) and secrets.compare_digest(known.encode(), f"{seat_id}.{token}".encode(errors="replace"))
 
 
 @dataclass
 class Visit:
-    site: Site
-    seat: Seat
-    campaign: Campaign
+    """`table` is the campaign from this seat, and decides all that the seat may do and see."""
 
-    @property
-    def viewer(self) -> Viewer:
-        return self.seat.viewer
+    site: Site
+    table: Table
+
+    @cached_property
+    def seat(self) -> SeatRecord:
+        return self.table.own_seat()
 
     @property
     def is_gm(self) -> bool:
-        return self.viewer.gm
-
-    @property
-    def seats(self) -> Seats:
-        return Seats(self.campaign.store)
-
-    @property
-    def calls(self) -> Calls:
-        return Calls(self.campaign.store)
+        return self.table.seat.is_gm
 
     @cached_property
     def game(self) -> Game:
-        """As this seat may know it: a player's has no non-player character and no secret condition."""
-        game = self.campaign.game()
-        if self.is_gm:
-            return game
-        game = game.for_players()
-        known = tuple(each for each in game.scene.conditions if not each.secret and each.bears_on(game.party))
-        return replace(game, scene=replace(game.scene, conditions=known))
-
-    def who(self, named: str) -> str | None:
-        """The GM acts for anyone or for no one. A player acts only as their own character."""
-        if self.is_gm:
-            if named and not self.acts_for(named):
-                raise Unknown(f"{named} is not in the campaign.")
-            return self._spelt(named)
-        if self.own is None:
-            raise Denied(403, f"{self.seat.character or 'Your character'} is not at the table. Ask the GM.")
-        if named and not self.acts_for(named):
-            raise Denied(403, f"You can act only as {self.own}.")
-        return self.own
-
-    def acts_for(self, name: str) -> bool:
-        spelt = self._spelt(name)
-        return spelt is not None and (self.is_gm or spelt == self.own)
+        """As this seat may know it, when it is first asked for."""
+        return self.table.game
 
     @property
     def own(self) -> str | None:
-        """A player's character, unless it has been removed or made a non-player character."""
-        return self._spelt(self.seat.character) if self.seat.role == "player" else None
+        """A player's character, while it is at the table."""
+        return own_name(self.table)
 
-    def _spelt(self, name: str) -> str | None:
-        """Only a whole name will do, or a stale form for Guard 1 would find Guard 10."""
-        return next((each for each in self.game.party if identity(each) == identity(name)), None)
+    def named(self, name: str) -> str | None:
+        """From a form only a whole name will do, or a stale one for Guard 1 would find Guard 10."""
+        if name and self.is_gm and name not in self.game.party.roster:
+            raise Unknown(f"{name} is not in the campaign.")
+        return name or None
 
-    def character(self, named: str = "") -> Character:
-        if (who := self.who(named)) is None:
-            raise Ambiguous("Choose a character.")
-        return self.game.party[who]
+    def character(self, name: str = "") -> Character:
+        return self.table.character(self.named(name))
 
-    def entry(self, id: str) -> Entry:
-        """An entry that this seat may not see is, to it, one that does not exist."""
-        entry = self.campaign.log.with_id(id)
-        if entry is None or not sight(entry, self.viewer):
-            raise Unknown("There is no such entry.")
-        return entry
+
+def link_of(seat: SeatRecord) -> str:
+    return f"/join/{seat.id}.{seat.token}"

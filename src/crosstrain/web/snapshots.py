@@ -2,22 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import islice, tee
 
 import msgspec
 from msgspec import Struct
 
-from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.entries import Entry
-from crosstrain.campaign.visibility import Sight, sight, view
-from crosstrain.core.names import identity
-from crosstrain.web.calls import Calls
-from crosstrain.web.rendering import fragment
-from crosstrain.web.seats import Seat, Seats
+from crosstrain.campaign.campaign import Seat
+from crosstrain.campaign.permissions import own_name
+from crosstrain.campaign.store.records import SeatRecord
+from crosstrain.campaign.visibility import View
+from crosstrain.library.table import Table
+from crosstrain.web.markup import fragment
 
 CARDS = 25
 
-CardKey = tuple[str, bool, Sight, bool]
+CardKey = tuple[str, str, bool, tuple[str, ...], bool]
 
 
 class Snapshot(Struct, frozen=True):
@@ -28,39 +26,37 @@ class Snapshot(Struct, frozen=True):
 
 
 class Snapshots:
-    """Reads the campaign once for any number of seats, and draws each card once for all who see it alike."""
+    """Draws each card once for all who see it alike."""
 
-    def __init__(self, campaign: Campaign, drawn: dict[CardKey, str] | None = None) -> None:
-        self.seats = {seat.id: seat for seat in Seats(campaign.store).all()}
+    def __init__(self, table: Table, drawn: dict[CardKey, str] | None = None) -> None:
+        self.seats = {seat.id: seat for seat in table.seats.all()}
         self.drawn: dict[CardKey, str] = {}
         self._drawn_before = drawn or {}
-        self._calls = Calls(campaign.store).all()
-        self._entries = {gm: campaign.log.newest_first(secrets=gm) for gm in (True, False)}
+        self._table = table
 
-    def of(self, seat: Seat) -> Snapshot:
-        viewer = seat.viewer
-        self._entries[viewer.gm], entries = tee(self._entries[viewer.gm])
-        seated = seat.role in ("gm", "player")
-        visible = list(islice((entry for entry in entries if sight(entry, viewer)), CARDS if seated else 0))
-        cards = {entry.id: self._card(entry, seat) for entry in visible}
-        bearing = [cards[entry.id] for entry in visible if _bears_on(seat, entry)]
-        digest = hashlib.sha256(msgspec.json.encode([bearing, *self._papers(seat)]))
-        return Snapshot(cards, digest.hexdigest()[:16])
+    def of(self, seat: SeatRecord) -> Snapshot:
+        table = self._table
+        table.seat = Seat(seat.role, seat.character, seat.id)
+        views = table.log(last=CARDS) if seat.role in ("gm", "player") else []
+        digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
+        return Snapshot({view.id: self._card(view) for view in reversed(views)}, digest.hexdigest()[:16])
 
-    def _card(self, entry: Entry, seat: Seat) -> str:
-        key = (entry.id, entry.undone, sight(entry, seat.viewer), seat.viewer.gm)
+    def _card(self, view: View) -> str:
+        key = (view.id, view.text, bool(view.dice), tuple(view.marks), self._table.seat.is_gm)
         if key not in self.drawn:
-            self.drawn[key] = self._drawn_before.get(key) or fragment("parts", "card", view(entry, seat.viewer))
+            self.drawn[key] = self._drawn_before.get(key) or fragment("parts", "card", view)
         return self.drawn[key]
 
-    def _papers(self, seat: Seat) -> Iterator[object]:
-        if seat.viewer.gm:
-            yield from (self._calls, [(each.id, each.role) for each in self.seats.values() if each.sheet])
-        else:
-            yield from (seat.role, seat.buttons)
-            yield [(call.id, call.response(seat.character)) for call in self._calls if call.awaits(seat.character)]
 
-
-def _bears_on(seat: Seat, entry: Entry) -> bool:
-    """Another's roll changes nothing on a player's page but the log, so the page is not fetched again for it."""
-    return seat.viewer.gm or not entry.roll or identity(seat.character) in map(identity, entry.who)
+def _shown(table: Table, seat: SeatRecord) -> Iterator[object]:
+    """All that a seat's pages are drawn from. Another's roll changes none of a player's."""
+    if table.seat.is_gm:
+        yield table.database.stamp
+        return
+    yield from (table.name, seat.role, seat.saved, seat.declined)
+    if own := own_name(table):
+        game = table.game
+        yield from (game.party[own], [*game.party], game.scene.conditions, game.scene.rulings, game.rulesets.house)
+        yield [(view.id, view.text, [each.lapsed for each in table.offers(view.id)]) for view in table.latest_rolls()]
+        yield [(call.id, call.title, call.skill, call.allowed, call.remedies) for call in table.asked()]
+        yield table.tracks()

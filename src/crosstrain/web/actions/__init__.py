@@ -1,17 +1,64 @@
-"""What a page can ask for or do. Importing this registers every action."""
+"""What a page can ask for or do, and the making sure that it happens once. The seat's table says who may."""
 
-from crosstrain.web.actions import (  # noqa: F401
-    buying,
-    calling,
-    choosing,
-    crafting,
-    keeping,
-    making,
-    planning,
-    playing,
-    starting,
-    uploading,
-)
-from crosstrain.web.actions.registry import ACTIONS, perform
+from collections.abc import Callable
+from typing import Literal
 
-__all__ = ["ACTIONS", "perform"]
+from msgspec import Struct
+
+from crosstrain.campaign.store.database import Register
+from crosstrain.campaign.visibility import Receipt
+from crosstrain.web.forms import Form, Reply
+from crosstrain.web.site import Denied, Visit
+
+REPLIES_KEPT = 2000
+LONGEST_KEY = 64
+
+Handler = Callable[[Visit, Form], Reply]
+
+# A question changes nothing. A change or an upload is one transaction. What copies the file cannot be inside one.
+Effect = Literal["question", "change", "upload", "file"]
+
+
+class Action(Struct, frozen=True):
+    handler: Handler
+    effect: Effect
+
+
+ACTIONS: dict[str, Action] = {}
+
+
+def action(effect: Effect = "change") -> Callable[[Handler], Handler]:
+    """Pages post to it under its function's name, with hyphens."""
+
+    def register(handler: Handler) -> Handler:
+        ACTIONS[handler.__name__.strip("_").replace("_", "-")] = Action(handler, effect)
+        return handler
+
+    return register
+
+
+def perform(visit: Visit, asked: Action, form: Form, once: str) -> Reply:
+    """A change that comes again under the same `once` key gets its first reply, and is not made again."""
+    if asked.effect in ("question", "file"):
+        return asked.handler(visit, form)
+    if visit.site.scratch == "lobby":
+        raise Denied(409, "Start a campaign first.")
+    if not 0 < len(once) <= LONGEST_KEY:
+        raise Denied(400, f"A change needs an Idempotency-Key header, of {LONGEST_KEY} characters at most.")
+    replies, key = Register(visit.table.database, "replies", Reply), f"{visit.seat.id} {once}"
+    with visit.table.writing():
+        if (reply := replies.get(key)) is None:
+            replies.put(key, reply := asked.handler(visit, form))
+            replies.keep_latest(REPLIES_KEPT)
+        return reply
+
+
+def told(receipt: Receipt) -> Reply:
+    """A result speaks for itself where the page shows it. Anything else is put in words."""
+    entry = receipt.entry
+    rolled = bool(entry and entry.explanation)
+    words = receipt.headline or (entry.summary if entry and not rolled else "")
+    left_out = (f"{who} did not roll. {error.cause}" for who, error in receipt.unable.items())
+    of_each = () if receipt.headline else (note for each in receipt.rolls for note in each.notes)
+    notes = tuple(dict.fromkeys((*left_out, *of_each, *receipt.notes)))
+    return Reply(say=words and f"{words.removesuffix('.')}.", notes=notes, rolled=rolled)

@@ -3,16 +3,22 @@
 from functools import cache
 from typing import Any
 
+import msgspec
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from crosstrain.core.wording import counted, listed, percent
-from crosstrain.mastery.binding import AttributeWanted
+from crosstrain.web.forms import fields_of
 
 
 def qr_code(url: str) -> Markup:
     return Markup(segno.make(url).svg_inline(omitsize=True, light="#fff", border=3, title="QR code of the link"))
+
+
+def as_text(value: object) -> str:
+    """A value that a button carries whole, for `Form.carried` to read back."""
+    return msgspec.json.encode(value).decode()
 
 
 @cache
@@ -26,7 +32,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"percent": percent, "listed": listed, "counted": counted, "qr_code": qr_code}
-    templates.tests["wanting"] = lambda error: isinstance(error, AttributeWanted)
+    templates.filters |= {"carried": as_text, "fields": lambda request: as_text(fields_of(request))}
     return templates
 
 

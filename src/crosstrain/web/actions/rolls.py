@@ -1,0 +1,139 @@
+"""Tests and moves: the preview, the roll, what is done about it afterwards, and the GM's questions beforehand."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from crosstrain.campaign.permissions import allowed
+from crosstrain.core.errors import CrosstrainError, Malformed
+from crosstrain.core.facts import Fact
+from crosstrain.core.request import Everyone, Request
+from crosstrain.core.validation import scalar
+from crosstrain.web.actions import action, told
+from crosstrain.web.composer import GAME_PAGES, Composer, completions
+from crosstrain.web.forms import Form, Reply
+from crosstrain.web.markup import fragment
+from crosstrain.web.site import Visit
+
+HOW_A_MOVE_IS_PLAYED = ("move", "given", "who", "everyone", "entry", "dice")
+
+
+def request_of(visit: Visit, form: Form) -> Request:
+    request = form.request()
+    for name in form.all("who"):
+        visit.named(name)
+    return request
+
+
+@action("question")
+def preview(visit: Visit, form: Form) -> Reply:
+    """The breakdown and the odds before the roll, and what could be tapped next. It first makes any `edit`."""
+    game, request = visit.game, allowed(visit.table, request_of(visit, form))
+    tester = game.party[request.who] if request.who else None
+    if edit := form.all("edit"):
+        heading, _, label = edit[0].partition(":")
+        request = replace(request, text=Composer(game, request, tester).edited(heading, label, form.text("value")))
+    questions = _questions(visit, request)
+    request = replace(
+        request, fits={each.name: request.fits[each.name] for each in questions if each.name in request.fits}
+    )
+    odds = error = composer = None
+    try:
+        odds = visit.table.odds(request).explain() if request.text or request.track or request.order else None
+    except CrosstrainError as caught:
+        error = caught
+    with suppress(CrosstrainError):
+        composer = Composer(game, request, tester)
+    begun = {} if request.track else completions(game, request.text, tester)
+    wanted = error and GAME_PAGES[visit.table.rules].wanted(error)
+    regions = {
+        "completions": fragment("composer", "completions", begun),
+        "questions": fragment("composer", "questions", questions, request.fits),
+        "preview": fragment("composer", "preview", odds, error, wanted, form.flag("calling")),
+        "tools": fragment("composer", "tools", composer),
+    }
+    return Reply(regions=regions, fields={"test": request.text} if edit else {})
+
+
+def _questions(visit: Visit, request: Request) -> Sequence[Fact]:
+    """What the test would ask the GM if nothing were answered, so that an answer does not take its question away."""
+    with suppress(CrosstrainError):
+        if not request.is_round:
+            return visit.table.prepare(replace(request, fits={})).questions
+        tracks = [track.test for track in visit.table.tracks() if track.name == request.track]
+        ruleset, test, _ = visit.game.parse(Request(next(iter(tracks), request.text)))
+        return ruleset.questions(test, visit.game.scene)
+    return ()
+
+
+@action()
+def roll(visit: Visit, form: Form) -> Reply:
+    return told(visit.table.roll(request_of(visit, form), dice=form.dice()))
+
+
+@action()
+def move(visit: Visit, form: Form) -> Reply:
+    """Any move, by its kind. Its fields are the form's controls, laid over those that an offer's button carried."""
+    table, kind = visit.table, form.text("move")
+    given = form.carried("given", dict[str, Any]) or {}
+    given |= {name: form.text(name) for name in form.fields if name not in HOW_A_MOVE_IS_PLAYED and form.flag(name)}
+    for each in visit.game.ruleset().moves():
+        given |= form.given(each) if each.kind == kind else {}
+    if "kind" in given:
+        raise Malformed('A move has no "kind" of its own.')
+    who = [name for name in map(visit.named, form.all("who")) if name]
+    receipt = table.play(
+        table.move(kind, **given),
+        who[0] if len(who) == 1 else who or None,
+        everyone=scalar(form.text("everyone") or None, Everyone | None),
+        entry=form.text("entry") or None,
+        dice=form.dice(),
+    )
+    return told(receipt)
+
+
+@action()
+def amend(visit: Visit, form: Form) -> Reply:
+    made = visit.table.amend(form.text("entry"), request_of(visit, form), drop=form.all("drop"), dice=form.dice())
+    assert made.entry
+    return replace(told(made), go=f"entry?id={made.entry.id}")
+
+
+@action()
+def save_test(visit: Visit, form: Form) -> Reply:
+    if form.flag("dice"):
+        raise Malformed("A saved test keeps no dice. Roll them now, or clear the box.")
+    saved = visit.table.save_test(request_of(visit, form))
+    return Reply(say=f"Saved: {saved.track or saved.text}.")
+
+
+@action()
+def forget_test(visit: Visit, form: Form) -> Reply:
+    visit.table.forget_test(form.request())
+    return Reply(say="The saved test is taken away.")
+
+
+@action("question")
+def plan(visit: Visit, form: Form) -> Reply:
+    table, request = visit.table, request_of(visit, form)
+    match form.text("ask"):
+        case "who":
+            explanation = table.who(request, npcs=form.flag("npcs")).explanation
+        case "improve":
+            explanation = table.improve(request).explanation
+        case _:
+            explanation = table.odds(request, times=form.number("times"), reach=form.number("reach")).explain()
+    return Reply(regions={"answer": fragment("composer", "planned", explanation)})
+
+
+@action()
+def start_track(visit: Visit, form: Form) -> Reply:
+    options = {"shared": form.flag("shared"), "secret": form.flag("secret")}
+    return told(visit.table.start_track(form.text("name"), form.text("test"), goal=form.number("goal"), **options))
+
+
+@action()
+def end_track(visit: Visit, form: Form) -> Reply:
+    return told(visit.table.end_track(form.text("track")))
