@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import httpx
 
-from crosstrain.campaign.campaign import Campaign
-from crosstrain.web.seats import Seats
+from crosstrain.library.table import open_campaign
 from crosstrain.web.server import Server
+from crosstrain.web.site import link_of
 from tests.running import run
 
 
@@ -44,8 +44,8 @@ class Table:
         return ran
 
     def link(self, role, *character):
-        with Campaign.open(self.site.path) as campaign:
-            return self.url + Seats(campaign.store).ensure(role, *character)[0].link
+        with open_campaign(self.site.path) as table:
+            return self.url + link_of(table.link(role, *character))
 
     def sit(self, role, *character):
         return self.follow(self.link(role, *character))

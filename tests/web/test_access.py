@@ -8,27 +8,14 @@ import pytest
 
 from crosstrain.web import guard
 from crosstrain.web.actions import ACTIONS
-from crosstrain.web.downloads import DOWNLOADS
+from crosstrain.web.actions.campaign import DOWNLOADS
 from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Denied, Rate
 
-FOR_THE_GM_ALONE = [
-    "accept",
-    "add-condition",
-    "allow",
-    "amend",
-    "award",
-    "call",
-    "develop",
-    "flag",
-    "house",
-    "import",
-    "plan",
-    "remove",
-    "rest",
-    "revoke",
-    "undo",
-]
+FOR_A_PLAYER_TOO = {
+    *("answer", "buy", "craft", "draft", "forget-test", "move", "pass-call", "preview", "roll"),
+    *("plan", "save-test", "suggest", "weigh", "write"),
+}
 
 
 @pytest.fixture
@@ -106,11 +93,14 @@ def test_every_response_carries_the_strict_policy(table):
 
 def test_a_player_cannot_do_what_is_the_gms(table):
     player = table.sit("player", "Nib Sparrow")
-    assert {player.do(name).status_code for name in FOR_THE_GM_ALONE} == {403}
+    filled = {"name": "Ashford", "amount": 1, "who": "Nib Sparrow", "test": "Stealth", "note": "Rain"}
+    assert {name for name in ACTIONS.keys() - FOR_A_PLAYER_TOO if player.do(name, **filled).status_code != 403} == set()
+    assert player.do("move", move="award", fate=1).status_code == 403
+    assert player.do("plan", ask="who", test="Stealth").status_code == 403
     assert {player.page(name).status_code for name in ("people", "link", "evening", "plan")} == {403}
     for option in ({"overrule": "please"}, {"without": "dark"}, {"visibility": "secret"}, {"untrained": "waive"}):
         assert player.do("roll", test="Stealth", **option).status_code == 403
-    assert player.do("write", ratings="windedness 0, personal fatigue 0").status_code == 403
+    assert player.do("write", ratings="windedness 0").json() == {"error": "Only the GM can change windedness."}
     assert len(table.command("log --json").json["entries"]) == 1
 
 
@@ -118,7 +108,7 @@ def test_a_player_cannot_do_what_is_the_gms(table):
     "fields",
     [
         {"test": "Stealth", "who": "Tamsin Reed"},
-        {"test": "Stealth", "who": "*"},
+        {"test": "Stealth", "everyone": "players"},
         {"test": "Stealth by Tamsin"},
         {"test": "Stealth by Nib & Tamsin"},
         {"test": "Stealth vs Awareness by Tamsin"},
@@ -132,8 +122,8 @@ def test_a_player_rolls_only_as_their_own_character(table, fields):
 def test_a_player_cannot_fate_anothers_roll(table):
     table.command("roll Stealth --as Tamsin --dice 99")
     player = table.sit("player", "Nib Sparrow")
-    assert player.do("fate", entry=player.latest_id()).status_code == 409
-    assert player.do("fate", entry=player.latest_id(), who="Tamsin Reed").status_code == 403
+    assert player.do("move", move="fate", entry=player.latest_id()).status_code == 409
+    assert player.do("move", move="fate", entry=player.latest_id(), who="Tamsin Reed").status_code == 403
 
 
 def test_an_invitation_sees_nothing_of_the_campaign(table):
@@ -169,7 +159,7 @@ def test_names_and_reasons_stay_text(table):
     gm.did("roll", who=name, test="Stealth +1 <img src=y>")
     gm.did("call", who=name, test="Stealth +1 <img src=y>")
     player = table.sit("player", name)
-    player.did("save-button", test="Stealth +1 <img src=y>")
+    player.did("save-test", test="Stealth +1 <img src=y>")
     pages = [gm.page(page, who=name, id=gm.latest_id()) for page in PAGES if page != "advance"]
     pages += [player.page("table"), player.do("preview", test="Stealth (<img src=z>)")]
     assert {page.status_code for page in pages} == {200}

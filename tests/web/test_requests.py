@@ -9,18 +9,19 @@ from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Rate
 
 NAMES = [
-    *("test", "who", "dice", "entry", "id", "before", "call", "seat", "name"),
-    *("amount", "on", "ratings", "rating:Will", "rating:", "purchase", "field", "skill:", "skill"),
-    *("people", "bid", "faster", "point", "spend", "proxy", "assist", "without", "visibility"),
-    *("overrule", "untrained", "article", "days", "workshop", "hours", "cap", "repair", "mojo"),
-    *("experience", "fate", "level", "archetype", "length", "times", "reach", "ask", "age"),
-    *("species", "culture", "language", "etiquette", "picks", "unpick", "borrowed", "moved", "Wisdom"),
-    *("file", "content", "whose", "verdict", "allowed", "rules", "npc"),
+    *("test", "who", "everyone", "dice", "entry", "id", "before", "call", "seat", "name", "request", "order", "track"),
+    *("amount", "on", "unit", "ratings", "rating:Will", "rating:", "purchase", "field", "skill:", "skill", "skills"),
+    *("people", "faster", "point", "spend", "proxy", "proxies:Law", "assistants", "without", "visibility", "fits:Law"),
+    *("overrule", "untrained", "article", "days", "workshop", "repair", "mojo", "move", "given", "edit", "value"),
+    *("experience", "fate", "level", "archetype", "length", "times", "reach", "ask", "age", "drop", "evening", "from"),
+    *("species", "culture", "language", "etiquette", "picks", "unpick", "borrowed", "scores:Wisdom", "condition"),
+    *("file", "content", "whose", "step", "remedy", "rules", "npc", "goal", "note", "round", "kind"),
 ]
 LIKELY = [
     *("", "*", "0", "1", "-1", "3", "41", "9" * 30, "1e9", "yes", "(", '"', ":", "\x00", "a=b", "secret", "night"),
     *("Stealth", "Fletching SV (Metalcraft)", "Guard 45 vs Guard 50", "Will 12", "Arrows", "Metalcraft=Borin"),
     *("Wisdom", "Wisdom (Fire Building)", "War Craft", "War Craft: Bowyer", "Culture", "Dwarf", "a.csv", "YQ=="),
+    *("fate", "bid", "award", "rest", "players", "Modifier:-5", "reason:0", "fact:size", "{}", '{"text": "Will"}'),
 ]
 SEATS = {"mastery": "Nib Sparrow", "fields": "Dagna Flint"}
 

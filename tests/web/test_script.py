@@ -79,7 +79,8 @@ def test_typing_carries_on_in_mid_word_while_the_page_is_drawn_anew(serve, brows
     table = serve("mastery")
     table.command("condition add rain -5")
     gm = browse(table.server.gm_url, phone=False)
-    gm.locator("#conditions").get_by_label("For").select_option("Nib Sparrow")
+    unfold(gm, "For whom")
+    gm.locator("#conditions").get_by_label("Nib").check()
     gm.get_by_label("Condition", exact=True).fill("dakness")
     for _ in "kness":
         gm.keyboard.press("ArrowLeft")
@@ -88,7 +89,7 @@ def test_typing_carries_on_in_mid_word_while_the_page_is_drawn_anew(serve, brows
     expect(gm.locator("#conditions")).to_contain_text("mud")
     gm.keyboard.type("r")
     expect(gm.get_by_label("Condition", exact=True)).to_have_value("darkness")
-    expect(gm.locator("#conditions").get_by_label("For")).to_have_value("Nib Sparrow")
+    expect(gm.locator("#conditions").get_by_label("Nib")).to_be_checked()
 
 
 def test_an_open_preview_follows_the_campaign_and_keeps_its_place(serve, browse):
@@ -149,7 +150,8 @@ def test_a_call_is_seen_from_any_page_and_a_seat_comes_back_with_its_character(s
 
 def test_a_half_built_character_outlasts_a_reload(serve, browse):
     page = browse(serve("fields").link("invitation"))
-    page.get_by_label("Name", exact=True).fill("Bram")
+    for label, value in {"Name": "Bram", "Culture": "Highland", "Language": "Anglish", "Etiquette": "Rude"}.items():
+        page.get_by_role("textbox", name=label, exact=True).fill(value)
     unfold(page, "War Craft")
     press(page, "Armorer")
     expect(button(page, "Drop Armorer")).to_be_visible()

@@ -63,7 +63,7 @@ def test_a_secret_entry_cannot_be_opened_even_by_its_id(table):
     table.command("roll Awareness --as Nib --secret")
     secret, player = table.sit("gm").latest_id(), table.sit("player", "Nib Sparrow")
     assert player.page("entry", id=secret).text == player.page("entry", id="0" * 16).text
-    assert player.do("fate", entry=secret).json() == player.do("fate", entry="0" * 16).json()
+    assert player.do("move", move="fate", entry=secret).json() == player.do("move", move="fate", entry="0" * 16).json()
 
 
 def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
@@ -71,8 +71,8 @@ def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
     before = player.did("preview", test="Stealth")
     table.command("condition add curse -33 --secret")
     assert player.did("preview", test="Stealth") == before
-    assert player.did("roll", test="Stealth", dice="61") == {}
-    player.did("fate", entry=player.latest_id(), dice="99")
+    assert player.did("roll", test="Stealth", dice="61") == {"rolled": True}
+    player.did("move", move="fate", entry=player.latest_id(), dice="99")
     player.received = ""
     sent = str(everything(player))
     assert "Failure" in sent
@@ -95,7 +95,7 @@ def test_a_non_player_character_is_hidden_from_completion_offers_and_errors(tabl
     for test in ("Fletching (Metalcraft by M", "Fletching (Metalcraft by Morwenn)", "Pois", "Poisonin", "Metalcraft"):
         player.did("preview", test=test)
         player.do("roll", test=test)
-    player.do("roll", test="Stealth", assist="Mor")
+    player.do("roll", test="Stealth", assistants="Mor")
     player.did("weigh", article="Arrows")
     player.do("craft", article="Arrows")
     sent = player.received + str(everything(player))
@@ -122,11 +122,12 @@ def test_a_roll_amended_to_secret_leaves_the_open_page(table):
 def test_a_verdict_lets_its_player_bid_and_shows_no_target_shortfall_or_odds(serve):
     table = serve("fields")
     gm, player = table.sit("gm"), table.sit("player", "Dagna Flint")
-    gm.did("call", test="Strength nearly impossible -1 wedged", who="Dagna Flint", verdict="yes")
+    gm.did("call", test="Strength nearly impossible -1 wedged", who="Dagna Flint", visibility="verdict")
     call = re.search(r'name="call" value="(\w+)"', player.page("table").text)[1]
-    assert player.did("answer", call=call, dice="13") == {}
-    assert 'name="bid" type="number" value=""' in player.page("table").text
-    assert player.did("bid", entry=player.latest_id(), bid=7) == {"say": "The bid wins, for 5 mojo."}
+    assert player.did("answer", call=call, dice="13") == {"rolled": True}
+    assert 'value="1" name="mojo"' in player.page("table").text
+    player.did("move", move="bid", entry=player.latest_id(), mojo=7)
+    assert "wins, spending 5" in player.page("table").text
     sent = player.received + str(everything(player))
     assert "Mojo 4" in sent
     assert not re.search(r"(?i)impossible|wedged|target ·|5 short<|% to succeed|% chance|rolled 13", sent)

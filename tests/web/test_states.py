@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from crosstrain.web.downloads import DOWNLOADS
+from crosstrain.web.actions.campaign import DOWNLOADS
+from crosstrain.web.app import STATIC
 from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Rate
 
@@ -25,10 +26,11 @@ def test_every_page_answers_in_the_lobby_and_in_an_empty_campaign(serve, rules):
     assert max(statuses(gm).values()) == 200
     gm.did("start", name="Ashford", rules=rules)
     assert max(statuses(gm).values()) < 500
-    for action in ("preview", "roll", "weigh", "craft", "plan", "award", "rest", "develop", "call", "save-button"):
-        for who in ("", "*"):
+    for action in ("preview", "roll", "weigh", "craft", "plan", "move", "call", "save-test"):
+        for everyone in ("", "players"):
             assert (
-                gm.do(action, test="Strength", who=who, ask="who", article="Arrows", length="night").status_code < 500
+                gm.do(action, test="Strength", everyone=everyone, ask="who", article="Arrows", move="rest").status_code
+                < 500
             )
 
 
@@ -45,8 +47,8 @@ def test_a_character_who_has_left_cannot_act_and_breaks_no_page(serve, rules, le
     assert max(statuses(gm, who=who, id=roll).values()) < 500
     assert {statuses(gm, id=roll)[name] for name in ("table", "entry", "evening", "people", "log")} == {200}
     assert "Strength" not in "".join(player.page(name, id=roll).text for name in PAGES)
-    for action in ("roll", "answer", "fate", "bid", "write", "preview"):
-        assert player.do(action, test="Strength", call=call, entry=roll, bid=1).status_code == 403
+    for action in ("roll", "answer", "write", "preview"):
+        assert player.do(action, test="Strength", call=call, ratings="Strength 9").status_code == 403
 
 
 def test_a_link_and_a_call_outlast_a_sheet_replaced_under_another_spelling(serve, tmp_path):
@@ -87,19 +89,11 @@ def test_a_missing_attribute_is_asked_for_the_sheet_that_lacks_it(serve):
     assert table.command("sheet --as Mara --json").json["attributes"] == {"Endurance": 13}
 
 
-def test_the_gms_saved_test_remembers_its_tester(serve):
-    gm = serve("mastery").sit("gm")
-    gm.did("save-button", test="Stealth -10", who="Nib Sparrow")
-    assert 'data-open="Stealth by Nib Sparrow -10"' in gm.page("table").text
-    gm.did("forget-button", test="Stealth by Nib Sparrow -10")
-    assert "Saved tests" not in gm.page("table").text
-
-
 def test_an_entrys_page_offers_the_choice_that_fate_has_since_opened(serve):
     player = serve("mastery").sit("player", "Nib Sparrow")
     player.did("roll", test="Stealth", dice="99")
-    player.did("fate", entry=(roll := player.latest_id()), dice="40")
-    assert "Spend the point: +2 levels" in player.page("entry", id=roll).text
+    player.did("move", move="fate", entry=(roll := player.latest_id()), dice="40")
+    assert "Spend the point <small>+2 levels" in player.page("entry", id=roll).text
 
 
 def test_the_gms_first_page_is_small_with_700_characters(serve, tmp_path):
@@ -109,7 +103,7 @@ def test_the_gms_first_page_is_small_with_700_characters(serve, tmp_path):
     (tmp_path / "town.csv").write_text("\n".join(["Name,Stealth,Law,Melee", *rows]))
     table.command(f"import '{tmp_path / 'town.csv'}'")
     gm = table.sit("gm")
-    gm.did("roll", test="Stealth", who="*")
-    loaded = ("table", *(f"{table.url}/static/{name}" for name in ("table.js", "table.css", "icon.svg")))
+    gm.did("roll", test="Stealth", everyone="players")
+    loaded = ("table", *(f"{table.url}/static/{name}" for name in STATIC))
     assert sum(len(gm.get(path).raise_for_status().content) for path in loaded) < 150_000
     assert max(statuses(gm).values()) < 500

@@ -186,7 +186,7 @@ def latest_rolls(campaign: Campaign) -> list[View]:
 def as_it_is(campaign: Campaign, entry: int | str) -> View | None:
     """The entry that is this one's roll as it now is. None if it is no roll, is undone, or is now hidden."""
     current = campaign.entries.current(find_entry(campaign, entry))
-    return current and view(current, campaign.seat, campaign.rules)
+    return view(current, campaign.seat, campaign.rules) if current else None
 
 
 @gm_only

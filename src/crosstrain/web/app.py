@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
+from importlib.resources import files
 from typing import TypeVar
 
 import msgspec
@@ -28,7 +29,10 @@ T = TypeVar("T")
 
 COOKIE = "seat"
 A_YEAR = 365 * 24 * 3600
-STATIC = {"table.css": "text/css", "table.js": "text/javascript", "icon.svg": "image/svg+xml"}
+MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+STATIC = {
+    each.name: MEDIA_TYPES.get(each.name.rpartition(".")[2]) for each in (files(__package__) / "static").iterdir()
+}
 
 
 def _link(request: Request) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, same
-from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, spell, spell_person
+from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, TypedFact, spell, spell_person
 from crosstrain.core.request import Request
 from crosstrain.core.validation import scalar
 from crosstrain.game import Game
@@ -108,13 +108,13 @@ class Composer:
     @property
     def values(self) -> dict[str, Value]:
         """Of the facts that are typed and can be read."""
-        optional, values = [replace(fact, required=False) for fact in self.facts], {}
-        for typed in self.side.facts:
-            try:
-                values |= read_facts([typed], optional, "", str)
-            except CrosstrainError:
-                continue  # The preview says what is wrong with it.
-        return values
+        return {name: value for typed in self.side.facts for name, value in self._read(typed).items()}
+
+    def _read(self, typed: TypedFact) -> dict[str, Value]:
+        try:
+            return read_facts([typed], [replace(fact, required=False) for fact in self.facts], "", str)
+        except CrosstrainError:
+            return {}  # The preview says what is wrong with it.
 
     def edited(self, heading: str, label: str, value: str) -> str:
         """The test after a tap on a chip, or a change to the box for a reason or a fact."""
@@ -148,7 +148,8 @@ class Composer:
         for fact in self.facts:
             if fact.name == name and typed:
                 values[name] = scalar(typed, int) if fact.kind == "number" else fact.kind == "flag" or typed
-        return replace(self.side, facts=written_facts(values, self.facts))
+        unread = (each for each in self.side.facts if not self._read(each) and not each.words.startswith(name))
+        return replace(self.side, facts=(*written_facts(values, self.facts), *unread))
 
 
 def with_secondary(side: Side, secondary: Secondary) -> Side:

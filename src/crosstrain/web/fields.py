@@ -11,7 +11,7 @@ from crosstrain.core.facts import Fact
 from crosstrain.core.names import fold, same
 from crosstrain.core.notation import Rated, Secondary, Side, spell
 from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SAVES, SCORES, SPECIES
-from crosstrain.fields.action import DIFFICULTY_AMOUNTS, FACTS
+from crosstrain.fields.action import CIRCUMSTANCES, DIFFICULTY_AMOUNTS
 from crosstrain.fields.advancement import wares
 from crosstrain.fields.builder import Builder, Draft
 from crosstrain.fields.character import Character, ScoreWanted
@@ -67,7 +67,7 @@ class FieldsPages(GamePages):
         }
 
     def facts(self, game: Game, side: Side, tester: core.Character | None) -> Sequence[Fact]:
-        return FACTS
+        return CIRCUMSTANCES
 
     def wanted(self, error: CrosstrainError) -> tuple[str, str] | None:
         return (error.who, error.score) if isinstance(error, ScoreWanted) else None

@@ -9,7 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from crosstrain.core.wording import counted, listed, percent
+from crosstrain.files.loader import SUFFIXES, ZIP
+from crosstrain.files.source import LARGEST_FILE
 from crosstrain.web.forms import fields_of
+
+# For a form that takes dropped files: which of a folder's to send, and how many bytes in all.
+DROP_LIMITS = {"data-drop": " ".join(each for each in SUFFIXES if each != ZIP), "data-largest": LARGEST_FILE}
 
 
 def qr_code(url: str) -> Markup:
@@ -33,6 +38,7 @@ def _templates() -> Environment:
     )
     templates.filters |= {"percent": percent, "listed": listed, "counted": counted, "qr_code": qr_code}
     templates.filters |= {"carried": as_text, "fields": lambda request: as_text(fields_of(request))}
+    templates.globals["drop_limits"] = DROP_LIMITS
     return templates
 
 

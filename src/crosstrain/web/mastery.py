@@ -47,7 +47,7 @@ class MasteryPages(GamePages):
     def tiles(self, character: core.Character, game: Game) -> Mapping[str, Sequence[Tile]]:
         own, rulebook = playing(Character, character), game.ruleset().rulebook
         return {
-            "Skills": [_tile(name, ml) for name, ml in sorted(own.skills.items()) if ml],
+            "Skills": [_tile(name, rating.ml) for name, rating in sorted(own.skills.items()) if rating.ml],
             "Attributes": [_tile(name, score) for name, score in sorted(own.scores.items())],
             "Learned by living": [_tile(each.name, each.ml) for each in unwritten(own, rulebook)],
             "Tasks": [_tile(name, "") for name in sorted(rulebook.tasks)],
@@ -114,7 +114,7 @@ def workshop(visit: Visit, _: Form) -> Page:
 
 
 def _order(visit: Visit, form: Form) -> Request:
-    order = {"article": form.text("article"), "faster": None, "repair": form.flag("repair")}
+    order: dict[str, object] = {"article": form.text("article"), "faster": None, "repair": form.flag("repair")}
     order |= {key: form.number(key) for key in ("days", "workshop")}
     return replace(request_of(visit, form), order=order | ({"faster": 0} if order["days"] else {}))
 

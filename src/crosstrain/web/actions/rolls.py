@@ -52,6 +52,7 @@ def preview(visit: Visit, form: Form) -> Reply:
         "completions": fragment("composer", "completions", begun),
         "questions": fragment("composer", "questions", questions, request.fits),
         "preview": fragment("composer", "preview", odds, error, wanted, form.flag("calling")),
+        "modifiers": fragment("composer", "modifiers", composer),
         "tools": fragment("composer", "tools", composer),
     }
     return Reply(regions=regions, fields={"test": request.text} if edit else {})
