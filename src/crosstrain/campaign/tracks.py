@@ -2,8 +2,8 @@
 
 import secrets
 from collections import defaultdict
-from contextlib import suppress
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -15,7 +15,9 @@ from crosstrain.campaign.store.log import Sight, Step, Tally
 from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
 from crosstrain.campaign.store.state import TABLE, Place
 from crosstrain.campaign.visibility import Receipt, receipt
-from crosstrain.core.errors import Ambiguous, Malformed, Misworded, Refused
+from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.errors import Ambiguous, CrosstrainError, Malformed, Misworded, Refused
+from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import fold, identity, pick, proper
 from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Hint, Request
@@ -97,7 +99,7 @@ def _who_cannot(campaign: Campaign, track: TrackRecord) -> dict[str, list[str]]:
     """By each reason, the player characters who could never finish a new track."""
     game, cannot = campaign.now.game, defaultdict(list)
     for name in islice(game.party.players(), MOST_WORKERS):
-        with suppress(Ambiguous):  # What the test needs to be told can be given with the roll.
+        with suppress(CrosstrainError):  # What the test needs to be told can be given with the roll.
             if why := why_never(game, Request(track.test, name, track=track.name), track.goal, track.unit):
                 cannot[why].append(name)
     return cannot
@@ -147,6 +149,21 @@ def open_tracks(campaign: Campaign) -> list[Track]:
         Track(t.name, t.test, t.goal, t.unit, t.shared, t.secret, tuple(totals(campaign, t, campaign.seat)))
         for t in _known(campaign, campaign.now)
     ]
+
+
+def list_tracks(campaign: Campaign, containing: Sequence[str]) -> Answer:
+    """In words a row for each total, and as data an item for each track."""
+    found = [t for t in open_tracks(campaign) if all(fold(word) in fold(f"{t.name} {t.test}") for word in containing)]
+    rows = []
+    for track in found:
+        marks = listed(mark for mark in ("shared", "secret") if getattr(track, mark))
+        heading = (f"{track.name} ({marks})" if marks else track.name, track.test, amount(track.goal, track.unit))
+        for each in track.totals or [None]:
+            so_far = (each.who or "", f"{each.total:,}", f"{each.tests:,}", "yes" * each.done) if each else ("",) * 4
+            rows.append((*heading, *so_far))
+            heading = ("", "", "")
+    grid = Grid(("Track", "Test", "Goal", "Who", "So far", "Tests", "Done"), tuple(rows))
+    return Answer({"tracks": as_json(found)}, Explanation(grid=grid) if rows else Explanation(headline="No tracks"))
 
 
 def _known(campaign: Campaign, moment: Moment) -> list[TrackRecord]:

@@ -220,28 +220,17 @@ class Stride(NamedTuple):
 
 
 class Pace:
-    """How a test goes on a track, once its tester has gained some fatigue."""
+    """How a test goes on a track. Unless its game says more, it adds these scores and never changes."""
 
-    def strides(self, fatigue: int) -> Mapping[Stride, int]:
-        """Each with its number of ways. There are none if the test can no longer be made."""
-        raise NotImplementedError
+    def __init__(self, scores: Mapping[int, int]) -> None:
+        self._scores = scores
 
-    def is_settled(self, fatigue: int) -> bool:
-        """Whether no further fatigue or setback could change it."""
-        raise NotImplementedError
+    def strides(self, fatigue: int, for_good: bool) -> Mapping[Stride, int]:
+        """Each with its number of ways, once so much fatigue is gained. None at all if the work can go no further.
 
-
-class SteadyPace(Pace):
-    """Of a test that never changes."""
-
-    def __init__(self, scores: Distribution) -> None:
-        self._strides = {Stride(score): ways for score, ways in scores.items()}
-
-    def strides(self, fatigue: int) -> Mapping[Stride, int]:
-        return self._strides
-
-    def is_settled(self, fatigue: int) -> bool:
-        return True
+        If this is the test `for_good`, any fatigue or setback that could change nothing more is left out.
+        """
+        return {Stride(score): ways for score, ways in self._scores.items()}
 
 
 def chart(total: Distribution) -> tuple[Bar, ...]:

@@ -10,7 +10,7 @@ from crosstrain.core.condition import Condition
 from crosstrain.core.dice import Choices, Dice, Faces, Throw
 from crosstrain.core.explanation import Explanation, Tone
 from crosstrain.core.facts import Fact
-from crosstrain.core.odds import Odds, Pace, SteadyPace
+from crosstrain.core.odds import Odds, Pace
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Ruling
 
@@ -111,7 +111,7 @@ class PreparedSide(Prepared, frozen=True):
         return (self,)
 
     def pace(self) -> Pace:
-        return SteadyPace(self.odds().total)
+        return Pace(self.odds().total)
 
 
 class Result(Struct, frozen=True):

@@ -59,17 +59,12 @@ class Worker:
     def _links_from(self, state: State) -> Mapping[State, Mapping[int, int]]:
         """Each state that the next test can leave, and the ways to gain each amount on the way there."""
         pace, is_last = self._pace(state.stage, state.setbacks), state.stage == len(self._stages) - 1
-        strides = pace.strides(state.fatigue) if pace else {}
-        # Neither fatigue nor a setback helps, so one who can gain nothing now never will.
-        if not pace or not strides or (is_last and not any(stride.progress for stride in strides)):
+        if not (strides := pace.strides(state.fatigue, for_good=is_last) if pace else {}):
             return {state: {0: 1}}
-        stays = is_last and pace.is_settled(state.fatigue)
         links: dict[State, dict[int, int]] = defaultdict(dict)
+        stage = state.stage if is_last else state.stage + 1
         for (progress, fatigue, setbacks), ways in strides.items():
-            after = State(
-                state.stage + (not is_last), state.setbacks + setbacks * bool(self._who), state.fatigue + fatigue
-            )
-            gains = links[state if stays else after]
+            gains = links[State(stage, state.setbacks + setbacks, state.fatigue + fatigue)]
             gains[progress] = gains.get(progress, 0) + ways
         return links
 

@@ -154,15 +154,14 @@ class Table(Campaign):
 
     def list(self, what: str, containing: str = "", who: str | None = None) -> Answer:
         permit(self, ["gm", "player"])
+        if what == "tracks":
+            return tracks.list_tracks(self, containing.split())
         own = self._catalogue(what)
         found = own or questions.catalogue(self.game, what, self.character(who) if who else None)
         return found.answer(what, containing.split())
 
     def _catalogue(self, what: str) -> Catalogue | None:
         match what:
-            case "tracks":
-                rows = [(t.name, t.test, t.goal, [*map(str, t.totals)], t.shared, t.secret) for t in self.tracks()]
-                return Catalogue(("Name", "Test", "Goal", "So far", "Shared", "Secret"), rows)
             case "rulings":
                 return Catalogue(("Ruling",), [(each,) for each in self.rulings()])
             case "evenings":
