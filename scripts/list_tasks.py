@@ -49,7 +49,7 @@ def entry(name: str, task: Task) -> Iterator[str]:
     if task.facts:
         yield table(("Fact", "Takes", "Notes"), (fact_row(fact) for fact in task.facts))
     if task.variants:
-        yield table(("With", "The test changes"), ((in_words(each.when), change(each)) for each in task.variants))
+        yield table(("With", "The test has"), ((in_words(each.when), change(each)) for each in task.variants))
     if task.effects:
         yield table(("Effect", "Is"), ((f"`{each.name}`{' †' * each.odds}", reading(each)) for each in task.effects))
     points = [*map(due, task.due), *map(earned, task.earns), *([track(task.track)] if task.track else [])]
@@ -62,6 +62,9 @@ def terms(task: Task) -> Iterator[str]:
     yield f"There is room for {task.workers} workers." if task.workers else ""
     yield "" if task.crew else "Each worker makes a test, never a crew."
     yield f"It is made without {listed(task.without, 'or')}." if task.without else ""
+    yield (
+        f"Its weakness {task.weakness.replace('adds', 'adds to')} the sheet's, if it is taken." if task.weakness else ""
+    )
     yield "" if task.fate else "There is no Fate."
     yield f"At an EML under 0 it is refused. {task.overwhelmed}" if task.overwhelmed else ""
 
@@ -88,11 +91,11 @@ def fact_row(fact: TaskFact) -> tuple[str, str, str]:
 
 def change(variant: Variant) -> str:
     changes = (
-        variant.test and f"to `{variant.test}`",
-        variant.modifier and f"by {variant.modifier}",
-        variant.workers and f"to have room for {variant.workers}",
-        variant.lowest_sv and f"to an SV of at least {variant.lowest_sv}",
-        variant.tireless_from and f"not to tire, from SV {variant.tireless_from}",
+        variant.test and f"`{variant.test}`",
+        variant.modifier,
+        variant.workers and f"room for {variant.workers} workers",
+        variant.lowest_sv and f"an SV of at least {variant.lowest_sv}",
+        variant.tireless_from and f"no fatigue from SV {variant.tireless_from}",
     )
     return listed(filter(None, changes))
 

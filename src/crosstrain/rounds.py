@@ -101,6 +101,9 @@ def prepare_round(game: Game, request: Request) -> Round:
             unable[name] = error
     if not tests:
         raise next(iter(unable.values()))
+    for side in (side for name, test in tests.items() for side in test.sides if side.roller.names == (name,)):
+        if side.most_at_once and len(tests) > side.most_at_once:
+            raise Refused(f"{side.roller.subject} has room for {side.most_at_once} at once, and this is {len(tests)}.")
     seats = {_opponent(name, test) for name, test in tests.items()}
     return Round({name: requests[name] for name in tests}, tests, dict(unable), seats.pop())
 

@@ -72,3 +72,14 @@ def test_the_tester_takes_the_side_with_no_number_and_assistants_help_that_side(
 
 def test_in_a_basic_contest_success_against_failure_is_one_star():
     assert decided("Stealth 60 vs Awareness 50", [5, 100], basic=True) == ("first", 1)
+
+
+@pytest.mark.parametrize("ties", ["first", "second"])
+def test_equal_successes_can_go_to_one_side_for_one_star(ties):
+    assert decided("Stealth 60 vs Awareness 50", [1, 2], ties=ties) == (ties, 1)
+    assert decided("Stealth 60 vs Awareness 50", [98, 99], ties=ties) == ("neither", 0)
+
+
+def test_a_tie_is_not_settled_in_two_ways():
+    with pytest.raises(Malformed, match="not both"):
+        prepare("Stealth 60 vs Awareness 50", ties="first", tiebreak=True)

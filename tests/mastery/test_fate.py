@@ -9,7 +9,7 @@ FATED = sheet(Aura=12, fate={"general": 1})
 
 
 def sources(text, who, rules=RULES):
-    return fate_sources(who, prepare(text, who, rules=rules), rules.mastery.rulebook)
+    return fate_sources(who, prepare(text, who, rules=rules), rules["mastery"].rulebook)
 
 
 @pytest.mark.parametrize(

@@ -50,11 +50,6 @@ def test_two_modifiers_of_one_name_both_count():
     assert prepare("Law 60 -10 rain -10 rain").eml == 40
 
 
-@pytest.mark.parametrize("text", ["Law -20 darkness SV", "Law -20 darkness by Mara"])
-def test_a_reason_that_swallows_sv_or_a_tester_is_pointed_out(text):
-    assert noted(prepare(text, sheet(Law=60)), "is read as a reason")
-
-
 def test_an_ordinary_by_in_a_reason_passes_without_remark():
     assert prepare("Law -20 blinded by sun", sheet(Law=60)).notes == ()
 

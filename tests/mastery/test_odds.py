@@ -43,18 +43,27 @@ def test_the_odds_of_an_sv_and_of_its_repeats_equal_brute_force(ml, rolled, rewa
     assert odds.repeated(times).total.chances() == convolved([each] * times)
 
 
-@settings(max_examples=3)
-@given(mls, mls, st.sampled_from(["", "SV"]), st.booleans(), st.booleans())
-@example(23, 23, "", True, False)
-@example(62, 47, "", True, False)
-@example(47, 62, "", True, True)
-@example(62, 47, "", False, False)
-@example(62, 47, "SV", True, False)
-def test_the_odds_of_a_contest_equal_brute_force(first, second, sv, tiebreak, basic):
-    prepared = prepare(f"Law {first} {sv} -10 vs Law {second} {sv}", tiebreak=tiebreak, basic=basic and not sv)
-    odds = prepared.odds()
+@settings(max_examples=2)
+@given(
+    mls, mls, st.sampled_from(["", "SV"]), st.sampled_from([{}, {"tiebreak": True}, {"ties": "first"}]), st.booleans()
+)
+@example(23, 23, "", {"tiebreak": True}, False)
+@example(62, 47, "", {"tiebreak": True}, False)
+@example(47, 62, "", {"tiebreak": True}, True)
+@example(62, 47, "", {}, False)
+@example(62, 47, "", {"ties": "second"}, False)
+@example(47, 62, "", {"ties": "first"}, True)
+@example(62, 57, "SV", {"ties": "first"}, False)
+def test_the_odds_of_a_contest_equal_brute_force(first, second, sv, options, basic):
+    prepared = prepare(f"Law {first} {sv} -10 vs Law {second} {sv}", basic=basic and not sv, **options)
+    odds, results = prepared.odds(), list(every_result(prepared))
     fast = {winner: getattr(odds, winner) for winner in ("first", "second", "tie", "neither")}
-    assert possible(fast) == chances(every_result(prepared), lambda result: result.winner)
+    assert possible(fast) == chances(results, lambda result: result.winner)
+    for seat, other in ((1, "second"), (2, "first")):
+        ways = chances(results, lambda r: r.sides[seat - 1].success_value if sv else r.sides[seat - 1].roll)  # noqa: B023
+        won = [(result.sides[seat - 1], chance) for result, chance in results if result.winner == other]
+        wins = chances(won, lambda side: side.success_value if sv else side.roll)
+        assert list(prepared.wins_against(seat)) == [(ways[way], wins.get(way, 0) / ways[way]) for way in sorted(ways)]
 
 
 @settings(max_examples=30)
@@ -76,9 +85,9 @@ def test_a_total_of_svs_equals_icepool(ml, times):
 @example(22, 10, 10, 3, False)
 @example(100, 10, 8, 3, True)
 def test_the_odds_of_a_tiring_task_equal_playing_it_out(ml, endurance, personal, tired, crewed):
-    skills = {"Timbercraft": ml, "Endurance": endurance}
+    skills = {"Climbing": ml, "Endurance": endurance}
     crew = [sheet(**skills, personal_fatigue=personal), *([sheet("Ann", **skills)] if crewed else [])]
-    text = "Felling by Mara & Ann" if crewed else "Felling"
+    text = "Difficult Climb by Mara & Ann" if crewed else "Difficult Climb"
 
     def prepared(fatigue):  # A crew shares its fatigue, so it may all be put on one sheet.
         return prepare(text, replace(crew[0], fatigue={"weariness": fatigue}), *crew[1:])

@@ -24,7 +24,7 @@ def ranked(text, *party, npcs=False):
 
 def eml_of(played, text, who, proxies, assistants):
     with suppress(Barred):
-        return played.prepare(Request(text, who, tuple(assistants), proxies)).eml
+        return played.prepare(Request(text, who, assistants=tuple(assistants), proxies=proxies)).eml
     return 0
 
 
@@ -91,10 +91,33 @@ def test_each_command_that_who_offers_makes_the_roll_that_it_promised():
     for text in ("Language", "Discourse (Language)"):
         answer = ranked(text, *party)
         for remedy, candidate in zip(answer.explanation.remedies, answer.data["candidates"], strict=True):
-            assert (
-                eml_of(game(*party), remedy.test, remedy.request.who, {}, remedy.request.assistants)
-                == candidate["helped"]["eml"]
-            )
+            assert game(*party).prepare(remedy.request).eml == candidate["helped"]["eml"]
+
+
+def test_a_task_is_ranked_by_its_main_effect():
+    slow, quick = (
+        sheet(name, Climbing=ml, Endurance=10, move=move) for name, ml, move in (("Ann", 70, 20), ("Bob", 60, 60))
+    )
+    assert ranked("Difficult Climb", slow, quick).data["candidates"][0]["who"] == "Ann"
+    best = ranked("Difficult Climb [very steep]", slow, quick).data["candidates"][0]
+    assert (best["who"], best["alone"]["effect"]) == ("Bob", {"name": "feet", "mean": "1092/5"})
+
+
+def test_where_less_is_better_the_least_comes_first():
+    assert (
+        ranked("Blood Loss", sheet("Ann", Strength=8), sheet("Bob", Strength=16)).data["candidates"][0]["who"] == "Bob"
+    )
+
+
+def test_one_who_cannot_try_does_not_stop_the_ranking():
+    answer = ranked("Distance Swim [encumbrance 40]", sheet("Ann", Swimming=30), sheet("Bob", Swimming=60))
+    assert [row[:2] for row in answer.explanation.grid.rows][1] == ("Ann", "cannot")
+
+
+def test_a_reader_of_several_languages_is_offered_their_best():
+    party = [sheet("Ann", Script=50, **{"Language: Sylvan": 40, "Language: Trade": 70})]
+    (remedy,) = ranked("Reading", *party).explanation.remedies
+    assert (remedy.test, game(*party).prepare(remedy.request).eml) == ("Reading [language Trade]", 70)
 
 
 def test_improving_shows_the_next_index_of_each_rating_and_how_far_away_it_is():

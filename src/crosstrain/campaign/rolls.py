@@ -339,7 +339,8 @@ def _reminders(campaign: Campaign, entry: Entry, made: Roll) -> Iterator[str]:
 
 
 def _choices(campaign: Campaign, entry: Entry, made: Roll) -> Iterator[Hint]:
-    """The commands that would settle a roll that waits."""
+    """The commands that would settle a roll that waits, or act on its result."""
+    yield from made.result.hints
     if made.waits:
         for at in situations(campaign, entry.record.cast, made, Dice(), in_sight=True):
             for offer in campaign.now.game.ruleset().offers(at):

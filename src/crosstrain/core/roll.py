@@ -11,7 +11,7 @@ from crosstrain.core.dice import Choices, Dice, Faces, Throw
 from crosstrain.core.explanation import Explanation, Tone
 from crosstrain.core.facts import Fact
 from crosstrain.core.odds import Odds, Pace
-from crosstrain.core.request import Request
+from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Ruling
 
 
@@ -110,6 +110,11 @@ class PreparedSide(Prepared, frozen=True):
     def sides(self) -> Sequence[Self]:
         return (self,)
 
+    @property
+    def most_at_once(self) -> int | None:
+        """How many can make it in one round, if there is a limit."""
+        return None
+
     def pace(self) -> Pace:
         return Pace(self.odds().total)
 
@@ -132,6 +137,11 @@ class Result(Struct, frozen=True):
     def waits(self) -> bool:
         """Whether it is unfinished until somebody makes a choice."""
         return False
+
+    @property
+    def hints(self) -> Sequence[Hint]:
+        """What a campaign could go on to do with it."""
+        return ()
 
     def explain(self) -> Explanation:
         raise NotImplementedError

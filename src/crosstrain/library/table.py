@@ -209,6 +209,9 @@ class Table(Campaign):
     def fate(self, entry: Ref = None, **options: Any) -> Receipt:
         return self._play("fate", options | {"entry": entry})
 
+    def weakness(self, entry: Ref = None, **options: Any) -> Receipt:
+        return self._play("weakness", options | {"entry": entry})
+
     def split(self, faster: int, entry: Ref = None, **options: Any) -> Receipt:
         return self._play("split", options | {"entry": entry}, faster=faster)
 

@@ -14,10 +14,10 @@ from crosstrain.core.roll import Amount, Roller
 from crosstrain.core.wording import listed
 from crosstrain.mastery import conditions
 from crosstrain.mastery.character import USUAL_MOVE, Character
-from crosstrain.mastery.fatigue import Toil
-from crosstrain.mastery.names import SCORES, Resolved, Resolver, called_rating, tasks_with_test, written_side
+from crosstrain.mastery.names import SCORES, Resolved, Resolver, tasks_with_test, written_side
 from crosstrain.mastery.rating import ATTRIBUTES, Rating
 from crosstrain.mastery.roll import NO_SHEET, Prepared
+from crosstrain.mastery.rulebook import HEALING_BASE
 from crosstrain.mastery.secondary import (
     Lack,
     PreparedRoll,
@@ -25,8 +25,8 @@ from crosstrain.mastery.secondary import (
     secondary_modifier,
     unnamed_proxy,
 )
-from crosstrain.mastery.skills import crew_rating, standing_modifiers
-from crosstrain.mastery.success import assistance
+from crosstrain.mastery.skills import HEALING_ATTRIBUTES, called_rating, crew_rating, standing_modifiers
+from crosstrain.mastery.success import Toil, assistance
 from crosstrain.mastery.tasks import Task
 from crosstrain.mastery.tasks.effects import PreparedTask
 
@@ -79,6 +79,8 @@ class Binding:
             yield f"{why}{name} is {self.resolved.own_side(self._rulebook)}. {task.note}".strip()
             if task.track and task.track.goal in facts and not self._request.track:
                 yield f"The {task.track.goal} matters only as the goal of a track."
+            if left_out := task.left_out(facts):
+                yield f"It can tell more if it is given its {listed(left_out)}."
         elif self._seat == 1 and not self._request.order and (tasks := tasks_with_test(self.side, self._rulebook)):
             yield f"This is also the test of the {'tasks' if tasks[1:] else 'task'} {listed(tasks)}."
 
@@ -148,7 +150,7 @@ class Binding:
         return called_rating(replace(rated, name=name, number=number), sheets, self._rulebook)
 
     def _sheets(self, option: Rated) -> list[Character]:
-        if unnamed_proxy(option.by) is not None and option not in self.side.options:
+        if unnamed_proxy(option.by) is not None:
             return []
         return self._resolver.crew(option.by) or self._testers
 
@@ -175,6 +177,8 @@ class Binding:
             changes.append(Amount("held at no mastery", ml - own.ml - change))
         if not ml:
             skills = [self.tested.name] if own.has_mastery else [option.name for option in self.side.options]
+            if skills == [HEALING_BASE] and not own.has_mastery:
+                skills = [each for each in HEALING_ATTRIBUTES if not self._own(each).has_mastery] or skills
             lowered = -change if own.has_mastery else 0
             self.lacks.append(Lack(tuple(map(str, skills)), _named(self._testers), tested=True, lowered=lowered))
         return replace(own, ml=ml)
@@ -242,7 +246,7 @@ class Binding:
 
     def _conditions(self, tested: Rating) -> list[tuple[str | None, Condition]]:
         """Each tester's, with the tester's name."""
-        scene, names = self._resolver.scene, (tested.name, self.tested.name, self.resolved.side.tested.name)
+        scene, names = self._resolver.scene, (tested.name, self.tested.name, *filter(None, [self.resolved.task]))
         testers: Sequence[Character | None] = self._testers or [None]
         return [
             (tester.name if tester else None, condition)

@@ -1,33 +1,21 @@
-"""Fatigue: gained from tiring tasks, and cleared by rest."""
+"""Fatigue: the rest that clears it, and the weakness that a sickness or a wound brings."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
+from crosstrain.core.errors import Refused
+from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
 from crosstrain.core.names import pick
-from crosstrain.core.roll import Change
+from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.mastery.character import Character
+from crosstrain.mastery.roll import Result
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.tasks import FatigueKind
 
-SPARED_BY_SR = 5
-
-
-class Toil(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """What a tiring task costs: its kind of fatigue, and each worker's personal fatigue."""
-
-    kind: FatigueKind
-    personal: dict[str, int]
-    tireless_from: int | None = None  # The SV from which it costs nothing.
-
-    def changes(self, spared: bool, success_value: int | None) -> tuple[Change, ...]:
-        if self.tireless_from is not None and success_value is not None and success_value >= self.tireless_from:
-            return ()
-        relief = SPARED_BY_SR if spared else 0
-        gains = {who: max(0, cost - relief) for who, cost in self.personal.items()}
-        return tuple(Change(who, f"fatigue/{self.kind}", gain) for who, gain in gains.items() if gain)
+At = RollSituation[Character, Rulebook]
 
 
 class Length(Struct, frozen=True):
@@ -79,3 +67,38 @@ def _rest_of(character: Character, length: Length) -> Edit:
     before, left = character.total_fatigue, after.total_fatigue
     change = f" (fatigue {before} to {left})" if left < before else f" (fatigue stays {left})" if left else ""
     return Edit(after, f"{character.name}{change}", character.name)
+
+
+class Weakness(RollMove, frozen=True):
+    """Puts on the sheet the weakness that a result has brought, which is never added unasked."""
+
+    rules: ClassVar = "mastery"
+    kind: ClassVar = "weakness"
+    what: ClassVar = "Taking weakness"
+
+    def suits(self, at: At) -> bool:
+        return _weakness_after(at) is not None
+
+    def play(self, at: At) -> Outcome:
+        weakness, character = _weakness_after(at), at.character
+        if weakness is None or not isinstance(at.side, Result):
+            raise Refused(f"That roll has no weakness for {character.name} to take, or it has been taken.")
+        fatigue = character.fatigue | {"weakness": weakness}
+        weakened = replace(character, fatigue={kind: amount for kind, amount in fatigue.items() if amount})
+        roll = at.roll.after({at.side.prepared.weakness_role: 1}, at.dice)
+        told = f"{character.name} takes the weakness of {at.side.task}"
+        words = f"{told}, and now has {weakness}"
+        return Outcome([Edit(weakened, words, told)], roll, data={"weakness": weakness})
+
+
+def offers(at: At) -> Iterator[Offer]:
+    if (weakness := _weakness_after(at)) not in (None, at.character.fatigue.get("weakness", 0)):
+        yield Offer("Take the weakness", Weakness(), f"{weakness} in all")
+
+
+def _weakness_after(at: At) -> int | None:
+    side = at.side
+    if not isinstance(side, Result) or side.weakness is None or side.prepared.roller.names != (at.name,):
+        return None
+    replaces = side.prepared.task and side.prepared.task.weakness == "replaces"
+    return min(LARGEST_NUMBER, side.weakness + (0 if replaces else at.character.fatigue.get("weakness", 0)))

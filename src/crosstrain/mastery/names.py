@@ -25,17 +25,14 @@ from crosstrain.core.notation import (
 from crosstrain.core.party import Party
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
-from crosstrain.core.wording import counted
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, typed_ml
+from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 from crosstrain.mastery.secondary import no_proxy_for_a_roll, refuse_impossible, unnamed_proxy, with_proxy
 from crosstrain.mastery.skills import (
     HELD_MANY_TIMES,
-    crew_rating,
     filed_name,
     find_name,
-    mean_score,
     own_rating,
     specialities,
 )
@@ -130,30 +127,6 @@ def tasks_with_test(side: Side, rulebook: Rulebook) -> Sequence[str]:
     bare = with_each_rated(replace(side, modifiers=()), lambda rated: Rated(base_of(rated.name), times=rated.times))
     tests = (replace(bare, modifiers=(replace(modifier, reason=""),)) for modifier in side.modifiers)
     return next(filter(None, (rulebook.tasks.with_test(str(test)) for test in (*tests, bare))), ())
-
-
-def called_rating(rated: Rated, sheets: Sequence[Character], rulebook: Rulebook) -> Rating:
-    """From the number that was typed, or else from the sheets."""
-    name, number = rated.name, rated.number
-    if rated.times is None and name != HEALING_BASE:
-        stored = crew_rating(sheets, name, rulebook) if sheets else Rating(name, 0)
-        ml = stored.ml if number is None else typed_ml(name, number, rated.unit)
-    else:
-        times = ML_PER_SCORE if rated.times is None else rated.times
-        attributes = ("Endurance", "Will") if name == HEALING_BASE else (name,)
-        scores = [mean_score(sheet, attributes) or 0 for sheet in sheets]
-        stored = Rating(name, sum(scores) * times // max(1, len(scores)))
-        ml = stored.ml if number is None else number if rated.unit == "ML" else number * times
-        how = ", the mean of Endurance and Will," if name == HEALING_BASE else ""
-        stored = stored.at(
-            stored.ml, f"{name}{how} is {' and '.join(map(str, scores))}, taken {counted(times, 'time')}."
-        )
-    if number is None:
-        return stored
-    differs = sheets and stored.ml != ml
-    return Rating(
-        name, ml, f"{name} is taken at ML {ml} as typed, in place of the sheet's {stored.ml}." if differs else ""
-    )
 
 
 class Resolver:
@@ -297,7 +270,7 @@ class Resolver:
             _refuse_difficulty(name, self.rulebook)
             if rated.number is None and ":" not in name and not self._is_known(name, held):
                 self._refuse_stranger(name)
-        if rated.times is not None and (name not in SCORES or rated.unit == "ML"):
+        if rated.times is not None and name not in SCORES:
             raise Malformed(
                 f'Only the score of an attribute or of Healing Base can be multiplied, not "{rated.rating()}".'
             )

@@ -16,12 +16,12 @@ from crosstrain.core.notation import Rated, Side, Test, spell_person
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
 from crosstrain.core.wording import figure, listed, percent
-from crosstrain.mastery import request as requests
 from crosstrain.mastery.bind import Binding
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.odds import Hope, effect_odds, values
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, held
+from crosstrain.mastery.request import bind, joined
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
 from crosstrain.mastery.skills import rating_of, trained_rating
@@ -45,6 +45,11 @@ class Attempt(Struct, frozen=True):
         return not self.binding.lacks and not self.binding.prepared.overwhelmed
 
     @property
+    def lacking(self) -> bool:
+        """Whether it is barred for want of a skill, and not because the task is too hard."""
+        return any(not lack.lowered for lack in self.binding.lacks)
+
+    @property
     def rank(self) -> tuple[Fraction, ...]:
         """By a task's main effect, where it has one."""
         return (self.hope.merit if self.hope else self.merit, self.merit) if self.possible else ()
@@ -58,7 +63,7 @@ class Attempt(Struct, frozen=True):
 
     def __str__(self) -> str:
         if not self.possible:
-            return f"lacks {listed(self.binding.missing)}" if self.binding.lacks else "cannot"
+            return f"lacks {listed(self.binding.missing)}" if self.lacking else "cannot"
         if self.hope:
             return self.hope.amount
         return percent(self.success) + (f", SV {figure(self.merit)}" if self.binding.prepared.sv else "")
@@ -84,7 +89,7 @@ class Planner:
         first, *others = test.sides
         sides = [resolver.resolve(first, party), *(resolver.resolve(s, resolver.crew(s.tested.by)) for s in others)]
         self._resolved, *opponents = resolver.with_proxies(sides, request)
-        self._opponents = [binding.prepared for binding in requests.bind(opponents, request, resolver, first_seat=2)]
+        self._opponents = [binding.prepared for binding in bind(opponents, request, resolver, first_seat=2)]
         self._lent = [each for each in self._resolved.expanded(self._rulebook).secondaries if not each.roll]
         self._best = cache(self._find_best)
 
@@ -148,7 +153,7 @@ class Planner:
         resolved = self._resolver.with_best_specialities(resolved)
         binding = Binding(self._resolver, resolved, self._request, helpers=assistants)
         prepared = binding.prepared
-        whole = requests.joined([prepared, *self._opponents], self._request)
+        whole = joined([prepared, *self._opponents], self._request)
         success, effects = Fraction(prepared.eml, 100), effect_odds(prepared)
         if self._opponents:
             odds = whole.odds()

@@ -10,7 +10,7 @@ from crosstrain.core.condition import Condition
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.explanation import Explanation, Line, Tone, tone_of
 from crosstrain.core.odds import Pace
-from crosstrain.core.request import Remedy, Request
+from crosstrain.core.request import Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Change, SideResult
 from crosstrain.core.wording import a_chance, counted, listed
 from crosstrain.mastery import success
@@ -20,6 +20,7 @@ from crosstrain.mastery.success import MS, SuccessTest, outcome, spelt_out, succ
 from crosstrain.mastery.tasks.effects import Meaning, Plain, holds
 from crosstrain.mastery.tasks.formulas import Handful
 
+UNLISTED = ("prepared", "meaning", "weakness")  # In JSON.
 NO_SHEET = ""  # The worker in a tiring task that is tested with numbers alone.
 
 
@@ -63,6 +64,7 @@ class Prepared(SuccessTest, frozen=True):
             diamonds=None if value is None else success.diamonds(value),
             changes=tuple(change for change in toll if change.who != NO_SHEET),
             notes=(*self.notes, *meaning.sentences, *meaning.asides, *self._toll_notes(toll)),
+            weakness=None if self.weakness_role in choices else meaning.weakness,
             stars=None if self.opposed or self.sv or self.basic else success.unopposed_stars(level),
         )
 
@@ -136,7 +138,7 @@ class Meant:
             testers: Sequence[str | None] = [None] if due.of or not names else names
             for who in testers:
                 whose = f" from {due.of or who}" if due.of or names[1:] else ""
-                yield Remedy(f"Due{whose}", Request(due.test, who))
+                yield Remedy(f"{due.test}, due{whose}", Request(due.test, who))
 
     def told(self, explanation: Explanation, discreet: bool = False) -> Explanation:
         """With the task's effects for its headline, over the one that it had. `discreet` tells no figure."""
@@ -174,6 +176,7 @@ class Result(SideResult, Meant, frozen=True):
     diamonds: int | None
     changes: tuple[Change, ...]
     notes: tuple[str, ...]
+    weakness: int | None = None  # What its task brings, until that is taken.
     stars: int | None = None  # Only a plain, unopposed test earns its own.
 
     @property
@@ -204,8 +207,14 @@ class Result(SideResult, Meant, frozen=True):
         track = self.prepared.track
         return bool(self.due or (track and track.halts and holds(track.halts, self.meaning.known)))
 
+    @property
+    def hints(self) -> Sequence[Hint]:
+        names = self.prepared.roller.names
+        taken = Hint("To put the weakness on the sheet", ("weakness",), {"as": "".join(names)})
+        return [taken] if self.weakness is not None and len(names) == 1 else []
+
     def as_json(self) -> dict[str, object]:
-        own = {key: as_json(value) for key, value in asdict(self).items() if key not in ("prepared", "meaning")}
+        own = {key: as_json(value) for key, value in asdict(self).items() if key not in UNLISTED}
         return own | self.meant_json()
 
     def explain(self) -> Explanation:

@@ -24,12 +24,12 @@ from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 from crosstrain.mastery import PACKAGE, conditions, sheet
-from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.request import prepare, track_terms
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook
 
@@ -75,7 +75,7 @@ class Mastery(RuleSet):
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
         if not request.order:
-            return requests.prepare(test, request, self.resolver(scene))
+            return prepare(test, request, self.resolver(scene))
         from crosstrain.mastery.craft import order
 
         return order.prepare(test, request, self.resolver(scene), self.articles)
@@ -86,7 +86,7 @@ class Mastery(RuleSet):
         return order.ordered(request, self.articles)
 
     def track_terms(self, test: Test, scene: Scene) -> TrackTerms:
-        return requests.track_terms(test, self.resolver(scene))
+        return track_terms(test, self.resolver(scene))
 
     def after_a_breather(self, character: core.Character) -> Character:
         return rested(playing(Character, character), BREATHER)
@@ -111,13 +111,13 @@ class Mastery(RuleSet):
         from crosstrain.mastery.craft import order
 
         between_rolls = (edits.Set, fatigue.Rest, development.Award, development.Flag, development.Develop)
-        return (fate.Fate, order.Split, order.Workshop, *between_rolls)
+        return (fate.Fate, fatigue.Weakness, order.Split, order.Workshop, *between_rolls)
 
     def offers(self, at: RollSituation[Any, Any]) -> Sequence[Offer]:
-        from crosstrain.mastery import fate
+        from crosstrain.mastery import fate, fatigue
         from crosstrain.mastery.craft import order
 
-        return [*fate.offers(at), *order.offers(at)]
+        return [*fate.offers(at), *fatigue.offers(at), *order.offers(at)]
 
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 
 from crosstrain.core.errors import Refused, Unknown
 from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, refuse_slip, same, suggestion
-from crosstrain.core.notation import Quoted
+from crosstrain.core.notation import Quoted, Rated
 from crosstrain.core.roll import Amount
+from crosstrain.core.wording import counted, listed
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating
-from crosstrain.mastery.rulebook import Rulebook, base_of
+from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, typed_ml
+from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 
 STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}
+HEALING_ATTRIBUTES = ("Endurance", "Will")
 HELD_MANY_TIMES = ("Language", "Script")
 CAP_MULTIPLE = 7
 PENALTY_PER_SPELL_LEVEL = -2
@@ -186,3 +188,27 @@ def standing_modifiers(character: Character, name: str, rulebook: Rulebook) -> I
 
 def groups(rulebook: Rulebook) -> set[str]:
     return {skill.group for skill in rulebook.skills.values()}
+
+
+def called_rating(rated: Rated, sheets: Sequence[Character], rulebook: Rulebook) -> Rating:
+    """What a test calls for: from the number that was typed, or else from the sheets."""
+    name, number = str(rated.name), rated.number
+    times = ML_PER_SCORE if rated.times is None else rated.times
+    multiplied = rated.times is not None or name == HEALING_BASE
+    stored = Rating(name, 0)
+    if sheets:
+        stored = _multiple(sheets, name, times) if multiplied else crew_rating(sheets, name, rulebook)
+    if number is None:
+        return stored
+    ml = number * times if multiplied and rated.unit != "ML" else typed_ml(name, number, rated.unit)
+    typed = f"{name} is taken at ML {ml} as typed, in place of the sheet's {stored.ml}."
+    return Rating(name, ml, typed if sheets and stored.ml != ml else "")
+
+
+def _multiple(crew: Sequence[Character], name: str, times: int) -> Rating:
+    """A score, or Healing Base, taken so many times in place of five."""
+    attributes = HEALING_ATTRIBUTES if name == HEALING_BASE else (name,)
+    scores = [mean_score(member, attributes) or 0 for member in crew]
+    how = f", the mean of {listed(attributes)}," if name == HEALING_BASE else ""
+    note = f"{name}{how} is {listed(scores)}, taken {counted(times, 'time')}."
+    return Rating(name, sum(scores) * times // len(scores), note)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.explanation import Line, Tone
-from crosstrain.core.roll import Amount, PreparedSide, Roller
+from crosstrain.core.roll import Amount, Change, PreparedSide, Roller
 from crosstrain.core.wording import counted
-from crosstrain.mastery.fatigue import Toil
 from crosstrain.mastery.rating import Rating, held
 from crosstrain.mastery.secondary import PreparedRoll
+from crosstrain.mastery.tasks import FatigueKind
 from crosstrain.mastery.tasks.effects import Known, PreparedTask, Track
 from crosstrain.mastery.tasks.formulas import Value
 
@@ -26,6 +27,7 @@ LOWEST_BASE_VALUE = 3
 HIGHEST_BASE_VALUE = 4
 MOST_DIAMONDS = 5
 MOST_ASSISTANCE = 10
+SPARED_BY_SR = 5
 
 
 def success_level(roll: int, eml: int) -> int:
@@ -114,6 +116,21 @@ def assistance(helpers: Mapping[str, Rating], tested: Rating) -> tuple[list[Amou
     return amounts, notes
 
 
+class Toil(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a tiring task costs: its kind of fatigue, and each worker's personal fatigue."""
+
+    kind: FatigueKind
+    personal: dict[str, int]
+    tireless_from: int | None = None  # The SV from which it costs nothing.
+
+    def changes(self, spared: bool, success_value: int | None) -> tuple[Change, ...]:
+        if self.tireless_from is not None and success_value is not None and success_value >= self.tireless_from:
+            return ()
+        relief = SPARED_BY_SR if spared else 0
+        gains = {who: max(0, cost - relief) for who, cost in self.personal.items()}
+        return tuple(Change(who, f"fatigue/{self.kind}", gain) for who, gain in gains.items() if gain)
+
+
 class SuccessTest(PreparedSide, frozen=True):
     """Every number of one side of a test, and where it came from. It needs no sheet any more."""
 
@@ -168,6 +185,14 @@ class SuccessTest(PreparedSide, frozen=True):
     @property
     def fate_role(self) -> str:
         return f"{self.seat} fate"
+
+    @property
+    def weakness_role(self) -> str:
+        return f"{self.seat} weakness"
+
+    @property
+    def most_at_once(self) -> int | None:
+        return self.task.workers if self.task else None
 
     def bonuses(self, level: int) -> Iterator[Amount]:
         """What adds to the SV at this level, besides a Secondary Roll."""

@@ -23,6 +23,7 @@ COMMANDS = {
         "condition": "conditions",
         "track": "tracks",
         "rest": "moves",
+        "weakness": "moves",
         "note": "history",
         "serve": "serve",
     },

@@ -84,6 +84,13 @@ def rest(sources: Sources, length: str) -> Answer:
     return sources.need_table().rest(length, who=sources.several).answer()
 
 
+@cli.command("weakness --as Tamsin", "as campaign")
+@options.entry
+def weakness(sources: Sources, entry: int | None) -> Answer:
+    """Take the weakness that a roll has brought (d100)."""
+    return sources.need_table().weakness(entry, who=sources.who).answer()
+
+
 @cli.command("flag Fletching, Stealth --as Tamsin", "as campaign")
 @click.argument("words", metavar="SKILLS", nargs=-1, required=True, shell_complete=completion.skills)
 def flag(sources: Sources, words: tuple[str, ...]) -> Answer:

@@ -17,12 +17,12 @@ from crosstrain.core.roll import Amount
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import LARGEST_NUMBER, validated
 from crosstrain.core.wording import counted, figure
-from crosstrain.mastery import request as requests
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles, Cap, Hours, OpenKind, Pence, Wanted
 from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays
 from crosstrain.mastery.craft.work import HOURS_A_DAY, MOST_FASTER, Repair, Work
 from crosstrain.mastery.names import Resolved, Resolver
+from crosstrain.mastery.request import bind, resolve
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.skills import find_name
@@ -125,7 +125,7 @@ def _resolved(test: Test, request: Request, resolver: Resolver) -> Resolved:
         raise Malformed("A craft is one SV test: it cannot be opposed, or basic, and has no ties to break.")
     if (helpers := len(resolver.crew(request.assistants))) > MOST_ASSISTANTS:
         raise Refused(f"A craft takes {MOST_ASSISTANTS} assistants at most, and this has {helpers}.")
-    return requests.resolve(test, request, resolver)[0]
+    return resolve(test, request, resolver)[0]
 
 
 def _side(resolved: Resolved, rulebook: Rulebook, repair: Repair | None) -> Side:
@@ -136,7 +136,7 @@ def _side(resolved: Resolved, rulebook: Rulebook, repair: Repair | None) -> Side
 
 
 def _bound(side: Side, request: Request, resolver: Resolver, article: Article, repair: Repair | None) -> Prepared:
-    (binding,) = requests.bind([Resolved(side)], request, resolver)
+    (binding,) = bind([Resolved(side)], request, resolver)
     prepared = binding.prepared
     bonuses = (WORKSHOP_REPAIR, *prepared.sv_bonuses) if repair == "workshop" else prepared.sv_bonuses
     return replace(prepared, roller=replace(prepared.roller, secret=article.secret), sv_bonuses=bonuses)

@@ -15,7 +15,7 @@ from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact, FactWanted
 from crosstrain.core.notation import Modifier, parse, parse_amount
-from crosstrain.core.validation import Document, Number, Pool, Signed
+from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
 from crosstrain.core.wording import listed
 from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.tasks.effects import (
@@ -51,6 +51,12 @@ class TaskFact(Fact, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         force_setattr(self, "choices", self.choices or tuple(self.figures))
         super().__post_init__()
+
+    @property
+    def summary(self) -> str:
+        bounded = self.kind == "number" and self.highest < LARGEST_NUMBER
+        takes = ", ".join(self.choices) or (f"{self.lowest} to {self.highest}" if bounded else "")
+        return f"{self.name} ({takes})" if takes else self.name
 
     def modifies(self, value: core.Value) -> Modifier:
         each = parse_amount(self.modifier)
@@ -95,6 +101,7 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     crew: bool = True
     without: tuple[Literal["fatigue", "wounds", "spell level"], ...] = ()
     fate: bool = True
+    weakness: Literal["adds", "replaces"] | None = None
     secret: bool = False
     contest: bool = False
     overwhelmed: str = ""  # Why it cannot be tried at an EML under 0.
@@ -114,17 +121,22 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         return " × ".join([self.test, *(fact.name for fact in self.facts if fact.use == "times")])
 
     @property
-    def tests(self) -> list[str]:
-        """Each that it can come to."""
-        return list(dict.fromkeys([self.shown_test, *(variant.test for variant in self.variants if variant.test)]))
-
-    @property
     def skills(self) -> list[str]:
         """The skills and attributes that it can test. `ANY_SKILL` is among them if a fact can name any."""
         tests = (self.test, *(variant.test for variant in self.variants if variant.test))
         own = (str(option.name) for test in tests for option in parse(test).sides[0].options)
         chosen = (skill for fact in self.facts if fact.use == "tested" for skill in fact.choices or [ANY_SKILL])
         return list(dict.fromkeys([*own, *chosen]))
+
+    @property
+    def other_skills(self) -> list[str]:
+        """Those that can bear on it, and that its usual test does not name."""
+        sides = (parse(variant.test).sides[0] for variant in self.variants if variant.test)
+        lent = (str(option.name) for side in sides for each in side.secondaries for option in each.options)
+        eased = (fact.eased_by for fact in self.facts)
+        return [
+            name for name in dict.fromkeys((*self.skills, *lent, *eased, *self.pool_skills)) if name not in self.test
+        ]
 
     @property
     def all_effects(self) -> tuple[Effect, ...]:
@@ -138,6 +150,12 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
                 raise Malformed(f'{name} takes "{fact.name}" only with {in_words(fact.only)}.')
             if fact.needs and fact.needs not in typed:
                 raise FactWanted(name, by_name[fact.needs])
+
+    def left_out(self, facts: Facts) -> list[str]:
+        """The facts that were not given, and that an effect may be waiting for."""
+        goal = self.track.goal if self.track else None
+        idle = (fact for fact in self.facts if not (fact.use or fact.modifier or fact.needs or fact.name == goal))
+        return [fact.name for fact in idle if fact.name not in facts]
 
     def variant(self, facts: Facts) -> Variant:
         """All that apply as one, but for their modifiers. A later one wins."""
@@ -161,6 +179,7 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
             if fact.name in facts:
                 settled |= {fact.name: facts[fact.name], **fact.figures.get(str(facts[fact.name]), {})}
         setbacks = (fact for fact in self.facts if self.track and fact.name == self.track.setbacks)
+        variant = self.variant(facts)
         return PreparedTask(
             name=name,
             facts=settled,
@@ -170,10 +189,12 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
             track=self.track,
             setback=next((parse_amount(fact.modifier) for fact in setbacks), None),
             bonuses=tuple(self._bonuses(facts)),
-            lowest_sv=self.variant(facts).lowest_sv,
+            lowest_sv=variant.lowest_sv,
             move=move,
             contest=self.contest,
             fate=self.fate,
+            workers=variant.workers,
+            weakness=self.weakness,
             overwhelmed=self.overwhelmed,
         )
 
@@ -264,10 +285,10 @@ class Tasks(Mapping[str, Task]):
 
     def catalogue(self) -> Catalogue:
         rows = [
-            (name, " / ".join(task.tests), [fact.name for fact in task.facts], task.fatigue or "")
+            (name, task.shown_test, task.other_skills, [fact.summary for fact in task.facts], task.fatigue or "")
             for name, task in sorted(self.items())
         ]
-        return Catalogue(("Name", "Test", "Facts", "Fatigue"), rows)
+        return Catalogue(("Name", "Test", "Also", "Facts", "Fatigue"), rows)
 
 
 def _words(test: str) -> list[str]:

@@ -90,7 +90,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     dice: str = ""
     lowest: Signed | None = None
     highest: Signed | None = None
-    says: str | dict[str, str] | None = None  # A sentence, or one for each value and for "else".
+    says: dict[str, str] | str | None = None  # A sentence, or one for each value and for "else".
     aside: bool = False  # Its sentence is not the headline, if another can be.
     odds: bool = True
     best: Literal["more", "less"] | tuple[Entry, ...] | None = None  # What the tester hopes for.
@@ -229,6 +229,7 @@ class Meaning(Struct, frozen=True):
     asides: tuple[str, ...] = ()
     due: tuple[Due, ...] = ()
     earned: tuple[Condition, ...] = ()
+    weakness: int | None = None
     thrown: tuple[str, ...] = ()  # The further dice, in words.
 
     @property
@@ -255,6 +256,8 @@ class PreparedTask(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     move: int = 0  # Before fatigue.
     contest: bool = False  # Whether it reads both sides of a contest.
     fate: bool = True
+    workers: int | None = None
+    weakness: Literal["adds", "replaces"] | None = None  # What its effect of that name does to the sheet's.
     overwhelmed: str = ""
 
     def known(self, numbers: Known, throw: Throw, effects: Sequence[Effect] | None = None) -> dict[str, Value]:
@@ -271,7 +274,11 @@ class PreparedTask(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         said = [(effect.aside, sentence) for effect in arisen if (sentence := effect.sentence(known))]
         headline = [sentence for aside, sentence in said if not aside] or [sentence for _, sentence in said[:1]]
         earned = [(earns, list(earns.conditions(known, testers))) for earns in self.earns]
-        whose = [f"The {earns.name} condition is for {earns.to}." for earns, found in earned if found and earns.to]
+        whose = [
+            f"The {earns.name} condition is for {earns.to}; with nobody named, it is everyone's."
+            for earns, found in earned
+            if found and earns.to
+        ]
         return Meaning(
             known=known,
             effects={effect.name: plain(known[effect.name]) for effect in arisen},
@@ -279,7 +286,13 @@ class PreparedTask(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             asides=(*(sentence for _, sentence in said if sentence not in headline), *whose),
             due=tuple(due.filled(known) for due in self.due if holds(due.when, known)),
             earned=tuple(condition for _, found in earned for condition in found),
+            weakness=self._weakness(known.get("weakness", "")),
         )
+
+    def _weakness(self, amount: Value) -> int | None:
+        if self.weakness is None or isinstance(amount, str) or (amount <= 0 and self.weakness == "adds"):
+            return None
+        return max(0, int(amount))
 
     @property
     def goal(self) -> int | None:
