@@ -26,12 +26,12 @@ values = (
 )
 KEYS = {
     "skills": ["group", "attributes", "multiple", "codes"],
-    "tasks": ["test", "fatigue", "workers", "table"],
+    "tasks": ["test", "fatigue", "workers", "table", "facts", "effects", "track", "without", "due"],
     "articles": ["test", "hours", "kind", "cap"],
     "fields": ["archetypes", "attested", "skills", "subjects", "aliases"],
 }
 entry_names = st.sampled_from(
-    ["", "?", "climbing", "Will", "Felling", "Dagger", "Culture", "War Craft", "Siege Craft", "a: b"]
+    ["", "?", "climbing", "Will", "Felling", "Fear", "Dagger", "Culture", "War Craft", "Siege Craft", "a: b"]
 )
 houses = st.dictionaries(st.sampled_from([*KEYS, "untrained", "fate", "x"]), values, max_size=2) | st.one_of(
     st.fixed_dictionaries(
@@ -105,12 +105,12 @@ def test_the_faults_of_both_games_make_one_list():
 @pytest.mark.parametrize("name", ["mastery", "fields"])
 def test_the_rules_in_force_load_back_as_house_rules(name):
     own = RuleSets()[name]
-    assert RuleSets(own.as_house_rules()).checked()[name].rulebook == own.rulebook
+    assert RuleSets(own.as_house_rules()).checked()[name].as_house_rules() == own.as_house_rules()
 
 
 def test_every_commented_example_works():
-    examples = packaged("crosstrain.rulesets", "house.toml").partition("\n\n")[2]
-    assert house(re.sub(r"(?m)^# ", "", examples))["mastery"].rulebook.articles["Buckler"].hours == 40
+    examples = packaged("crosstrain", "house.toml").partition("\n\n")[2]
+    assert house(re.sub(r"(?m)^# ", "", examples))["mastery"].articles.rows["Buckler"].hours == 40
 
 
 @settings(max_examples=100)
@@ -119,5 +119,5 @@ def test_any_house_rules_give_rules_that_play_or_a_crosstrain_error(document):
     with suppress(CrosstrainError):
         rules = RuleSets(document).checked()
         assert menu(d20.sheet(), rules["fields"].rulebook).data["menu"]
-        assert all(each.rows for name in ("mastery", "fields") for each in rules[name].lists(None).values())
+        assert all(each.answer("rows") for name in ("mastery", "fields") for each in rules[name].lists(None).values())
         assert str(roll("Felling 50", [1], sheet(Endurance=10), rules=rules))

@@ -1,17 +1,15 @@
-from collections import Counter, defaultdict
+from collections import defaultdict
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from crosstrain import Barred
 from crosstrain.core.answer import as_json
-from crosstrain.mastery.odds import Step, steps
+from crosstrain.core.odds import Stride
 from tests.brute_force import chances, every_result, in_proportion
-from tests.mastery.sheets import ABLE, RULEBOOK, prepare, sheet, with_facts
+from tests.mastery.sheets import ABLE, RULEBOOK, prepare, with_facts
 
 POOL_TARGETS = {"food_days": 1, "boosts": 3, "insights": 3, "successes": 6}  # As `with_facts` and ABLE have them.
 
@@ -88,24 +86,11 @@ def test_the_odds_show_the_mean_of_a_number():
         "Fear",
     ],
 )
-def test_the_steps_of_a_track_equal_brute_force(text):
-    def step(result):
-        return Step(result.progress, sum(change.amount for change in result.changes), result.setbacks)
+def test_what_a_test_does_on_a_track_equals_brute_force(text):
+    def stride(result):
+        return Stride(result.progress, sum(change.amount for change in result.changes), result.setbacks)
 
-    prepared = prepare(text, ABLE)
-    assert in_proportion(steps(prepared)) == chances(results_of(prepared), step)
-    assert len({Counter(steps(prepared.after(fatigue))).total() for fatigue in (0, 15, 60)}) == 1
-
-
-def test_a_later_test_is_as_if_it_were_prepared_then():
-    for fatigue, jams in product((0, 7, 50), (0, 1, 2)):
-        tired = replace(ABLE, fatigue={"windedness": fatigue})
-        for text in ("Difficult Climb [sheer]", "Picking a Lock [complexity 2, jams {}]"):
-            assert steps(prepare(text.format(0), ABLE).after(fatigue, jams)) == steps(prepare(text.format(jams), tired))
-
-
-def test_there_is_no_later_test_once_it_is_barred_or_the_swimmer_goes_under():
-    assert prepare("Picking a Lock 60 [complexity 2]").after(setbacks=2) is None
-    assert prepare("Distance Swim", sheet(Swimming=20)).after(fatigue=21) is None
-    with pytest.raises(Barred):
-        prepare("Picking a Lock 60 [complexity 2, jams 2]")
+    pace = prepare(text, ABLE).pace()
+    for fatigue in (0, 12):
+        tired = prepare(text, replace(ABLE, fatigue={"windedness": fatigue}))
+        assert in_proportion(pace.strides(fatigue, for_good=False)) == chances(results_of(tired), stride)

@@ -372,7 +372,7 @@ def terms(text):
 
 
 def test_the_terms_of_a_track():
-    assert terms("Felling [oak, bucking]") == TrackTerms("cut", 71, shared=True, most_at_once=6)
+    assert terms("Felling [oak, bucking]") == TrackTerms("SV", 71, shared=True, most_at_once=6)
     assert terms("Difficult Climb [sheer, height 90]") == TrackTerms("feet", 90)
     assert terms("Picking a Lock [complexity 2]") == TrackTerms("locks", 1, shared=True)
     assert [terms(text).unit for text in ("Rowing", "Fear", "Law SV")] == ["SV", "successes", "SV"]

@@ -26,7 +26,7 @@ class Rulebook(Struct, frozen=True, dict=True):
     fate: Literal["everyone", "players", "nobody"]
     skills: dict[str, Skill]
     house_tasks: dict[str, Task] = {}
-    house: dict[str, Any] = {}  # The house's entries for the catalogues that are loaded only when they are needed.
+    house: dict[str, Any] = {}  # As it was written, for the articles, which are loaded only when they are needed.
 
     @cached_property
     def tasks(self) -> Tasks:

@@ -140,7 +140,8 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def all_effects(self) -> tuple[Effect, ...]:
-        return (*sentence_table(self.table, self.below), *self.effects)
+        table = sentence_table(self.table, self.below)
+        return (*self.effects, *(replace(effect, aside=True) for effect in table))
 
     def refuse_misfits(self, name: str, typed: Facts) -> None:
         """Some facts make sense only beside another."""

@@ -283,7 +283,7 @@ class PreparedTask(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             known=known,
             effects={effect.name: plain(known[effect.name]) for effect in arisen},
             headline=tuple(headline),
-            asides=(*(sentence for _, sentence in said if sentence not in headline), *whose),
+            asides=(*dict.fromkeys(sentence for _, sentence in said if sentence not in headline), *whose),
             due=tuple(due.filled(known) for due in self.due if holds(due.when, known)),
             earned=tuple(condition for _, found in earned for condition in found),
             weakness=self._weakness(known.get("weakness", "")),
