@@ -18,9 +18,9 @@ from pathlib import Path
 
 import httpx
 from common import CROSSTRAIN, TEST, Report, large_campaign, ms
+from crosstrain.web.seats import Seat, Seats
 
 from crosstrain.campaign.campaign import Campaign
-from crosstrain.web.seats import Seat, Seats
 
 CLIENTS = 50
 ROLLS = 200
