@@ -1,6 +1,7 @@
 import pytest
 
 from tests.campaign.playing import entries, failure, play, sheet
+from tests.running import run
 
 
 def test_an_award_to_all_leaves_out_non_player_characters_unless_asked(d20):
@@ -42,7 +43,7 @@ def test_a_purchase_is_paid_for_and_one_that_cannot_be_is_refused_with_its_figur
 
 def test_buying_language_science_offers_to_move_the_native_language(d20):
     failure("move-language --as Hale")
-    assert "may now move" in play("buy Language Science: Elvish --as Hale")["reminders"][-1]
+    assert "may now move" in run("buy Language Science: Elvish --as Hale").text
     play("move-language --as Hale")
     fields = sheet("Hale")["fields"]
     assert sorted(fields["Language Science"]["skills"]) == ["Elvish", "Hillish"]

@@ -59,6 +59,9 @@ class Reading(Struct, frozen=True):
     as_players: bool = False
 
 
+HANDOUT = Reading(as_players=True)
+
+
 class Evening(Struct, frozen=True):
     number: int
     day: date | None
@@ -215,7 +218,7 @@ def story(campaign: Campaign, reading: Reading) -> Iterator[View]:
             yield replace(shown, kind="track", summary=words, explanation=None, dice=(), whole=None)
 
 
-def recap(campaign: Campaign, reading: Reading) -> Iterator[str]:
+def recap(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:
     """Markdown, a line at a time, in which users' text stays text."""
     days = by_day(story(campaign, reading))
     yield f"# {_escaped(campaign.name)}"
@@ -231,7 +234,7 @@ def recap(campaign: Campaign, reading: Reading) -> Iterator[str]:
                 yield f"  - {_escaped(numbers)}"
 
 
-def spreadsheet(campaign: Campaign, reading: Reading) -> Iterator[str]:
+def spreadsheet(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:
     """CSV, a line at a time, in which no text can become a formula."""
     views, numbered = read(campaign, reading), _seat(campaign, reading).is_gm
     yield BYTE_ORDER_MARK + _row(
