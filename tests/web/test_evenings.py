@@ -44,7 +44,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     press(composer, "Save")
     roll(tamsin, "71")
     expect(tamsin.locator("#result")).to_contain_text("Marginal Failure")
-    expect(tamsin.locator("#tiles")).to_contain_text("Fletching SV (Metalcraft by Borin)")
+    expect(tamsin.locator("#tiles")).to_contain_text("Fletching SV (Metalcraft by Borin Ashlock)")
     inspect(tamsin, "player-result")
     tamsin.locator("#result").get_by_label("Real dice").fill("40")
     press(tamsin, re.compile("Call on Fate"))
@@ -97,12 +97,13 @@ def test_an_evening_of_mastery(serve, browse, inspect):
 
     go(gm, "Plan")
     gm.get_by_label("Test to weigh").fill("Fletching SV (Metalcraft)")
-    press(gm, "Who should try?")
+    press(gm, "Work it out")
     expect(gm.locator("#answer")).to_contain_text("Metalcraft by Borin")
     inspect(gm, "gm-who")
-    gm.get_by_label("Tester").select_option("Borin Ashlock")
+    gm.get_by_label("The odds").check()
+    gm.get_by_role("group", name="Tester", exact=True).get_by_label("Borin").check()
     gm.get_by_label("Times").fill("20")
-    press(gm, "The odds")
+    press(gm, "Work it out")
     expect(gm.locator("#answer svg").first).to_be_visible()
     inspect(gm, "gm-odds")
 
@@ -214,7 +215,7 @@ def test_a_newcomer_builds_toromeen_and_is_accepted(serve, browse, inspect):
         phone.get_by_role("spinbutton" if value.isdigit() else "textbox", name=label, exact=True).fill(value)
     expect(phone.locator("#draft-fields")).to_contain_text("Mountain Dwarf Etiquette, free")
     phone.get_by_label("Borrow").select_option("Engineering Science")
-    expect(phone.locator("summary", has_text="Engineering Science")).to_contain_text("1 pick, borrowed")
+    expect(phone.locator("summary", has_text="Engineering Science")).to_contain_text("1 pick")
     inspect(phone, "player-builder")
 
     left = 10

@@ -71,7 +71,7 @@ def test_a_secret_condition_is_in_no_preview_and_makes_a_verdict(table):
     before = player.did("preview", test="Stealth")
     table.command("condition add curse -33 --secret")
     assert player.did("preview", test="Stealth") == before
-    assert player.did("roll", test="Stealth", dice="61") == {"rolled": True}
+    assert player.did("roll", test="Stealth", dice="61").keys() == {"result"}
     player.did("move", move="fate", entry=player.latest_id(), dice="99")
     player.received = ""
     sent = str(everything(player))
@@ -124,7 +124,7 @@ def test_a_verdict_lets_its_player_bid_and_shows_no_target_shortfall_or_odds(ser
     gm, player = table.sit("gm"), table.sit("player", "Dagna Flint")
     gm.did("call", test="Strength nearly impossible -1 wedged", who="Dagna Flint", visibility="verdict")
     call = re.search(r'name="call" value="(\w+)"', player.page("table").text)[1]
-    assert player.did("answer", call=call, dice="13") == {"rolled": True}
+    assert player.did("answer", call=call, dice="13").keys() == {"result"}
     assert 'value="1" name="mojo"' in player.page("table").text
     player.did("move", move="bid", entry=player.latest_id(), mojo=7)
     assert "wins, spending 5" in player.page("table").text

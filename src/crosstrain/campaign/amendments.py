@@ -143,6 +143,8 @@ def _laid_over(old: Request, added: Request) -> Request:
 def parts_of(request: Request, game: Game) -> dict[str, Request]:
     """Each part that could be dropped, by its name, with the request as it would then be."""
     parts = {option: replace(request, **{option: getattr(NOTHING, option)}) for option in OPTIONS}
+    if request.track:
+        parts["modifiers"] = replace(request, text="")
     for helper in request.assistants:
         parts[game.party.full_name(helper)] = replace(request, assistants=_less(request.assistants, helper))
     for name in request.without:

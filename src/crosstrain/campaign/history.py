@@ -11,20 +11,22 @@ from itertools import groupby, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.campaign import tracks
+from crosstrain.campaign import rolls, tracks
 from crosstrain.campaign.campaign import ALL_PLAYERS, Campaign, Seat, evening_end
 from crosstrain.campaign.permissions import actors, gm_only, known_game, permit
 from crosstrain.campaign.store.log import AMEND, REDO, ROLLS, UNDO, Entry, Filter, Sight
 from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import NOW, Place
-from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt, view
+from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt, sight, view
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import pick, same, tidy
+from crosstrain.core.request import Remedy, Request
 from crosstrain.game import GAMES, ruleset_type
 
 LONGEST_NOTE = 2000
+DUE_LOOK_BACK = 12  # Rolls.
 # Of entries, besides the games' moves.
 KINDS = (
     *ROLLS,
@@ -186,6 +188,31 @@ def latest_rolls(campaign: Campaign) -> list[View]:
     return [shown for each in mine if (shown := view(each, seat, campaign.rules))]
 
 
+def still_due(campaign: Campaign) -> list[Remedy]:
+    """While this seat works through the tests that one roll or round called for, those that it has yet to make.
+
+    The latest roll's own are left out.
+    """
+    seat, log = _seat(campaign, Reading()), campaign.entries
+    roots = log.newest_first(Filter(seat.character or None, ROLLS, for_players=not seat.is_gm))
+    seen = ((root, entry) for root in roots if (entry := log.current(root)) and sight(entry, seat))
+    recent = list(islice(seen, DUE_LOOK_BACK))
+    made: list[tuple[str, str | None]] = []
+    for root, entry in recent:
+        together = [each for other, each in recent if other is root or (root.round and other.round == root.round)]
+        due = [remedy for each in together if made or each is not entry for remedy in rolls.due(campaign, each.id)]
+        asked = {_made_by(campaign, remedy.request): remedy for remedy in due}
+        if asked and (not made or made[0] in asked):
+            return [remedy for test, remedy in asked.items() if test not in made]
+        made.append((entry.roll.request.text, entry.roll.request.who))
+    return []
+
+
+def _made_by(campaign: Campaign, request: Request) -> tuple[str, str | None]:
+    party = campaign.now.game.party
+    return request.text, party.full_name(request.who) if request.who and request.who in party else request.who
+
+
 def as_it_is(campaign: Campaign, entry: int | str) -> View | None:
     """The entry that is this one's roll as it now is. None if it is no roll, is undone, or is now hidden."""
     current = campaign.entries.current(find_entry(campaign, entry))
@@ -197,8 +224,8 @@ def round_of(campaign: Campaign, entry: int | str) -> list[View]:
     """Each roll that was made together with this entry's, as it now is. A roll that was made alone has none."""
     log, root = campaign.entries, find_entry(campaign, entry).root
     round = log[root].round if root else None
-    rolls = filter(None, map(log.current, log.members(round) if round else ()))
-    return [gm_view(each, campaign.rules) for each in rolls]
+    members = filter(None, map(log.current, log.members(round) if round else ()))
+    return [gm_view(each, campaign.rules) for each in members]
 
 
 def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:

@@ -40,11 +40,14 @@ def due(campaign: Campaign, entry: int | str) -> list[Remedy]:
     """The tests that a result calls for, of those that are this seat's to make."""
     shown = view(find_entry(campaign, entry), campaign.seat)
     told = shown.explanation.with_parts() if shown and shown.explanation else ()
-    remedies = {remedy.label + str(remedy.request): remedy for each in told for remedy in each.remedies}
+    remedies = {str(remedy): remedy for each in told for remedy in each.remedies}
     return [remedy for remedy in remedies.values() if _may_ask(campaign, remedy.request)]
 
 
 def _may_ask(campaign: Campaign, request: Request) -> bool:
+    """A test with no tester is due from others, whom the GM picks."""
+    if campaign.seat.is_gm or request.who is None:
+        return campaign.seat.is_gm
     try:
         prepare(campaign, request)
     except CrosstrainError as error:

@@ -340,6 +340,7 @@ class Table(Campaign):
     recap = history.recap
     spreadsheet = history.spreadsheet
     latest_rolls = history.latest_rolls
+    still_due = history.still_due
     as_it_is = history.as_it_is
     round_of = history.round_of
     practice = history.practice

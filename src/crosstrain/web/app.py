@@ -16,6 +16,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crosstrain.campaign.permissions import Forbidden, permit
+from crosstrain.campaign.store.database import RESTORE
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.core.overlay import packaged
 from crosstrain.web import fields, guard, mastery, pages  # noqa: F401
@@ -103,6 +104,24 @@ async def act(request: Request) -> Response:
     return _json(reply)
 
 
+async def restore(request: Request) -> Response:
+    """Unlike any other action, it must work on a file that cannot be opened."""
+    site: Site = request.app.state.site
+    try:
+        await _visiting(request, lambda visit: permit(visit.table, ["gm"]))
+    except CrosstrainError as error:
+        if not _may_restore(request, error):
+            raise
+    reply = await asyncio.to_thread(campaign.restore, site, await _form(request, guard.LARGEST_REQUEST))
+    request.app.state.feed.poke()
+    return _json(reply)
+
+
+def _may_restore(request: Request, error: Exception) -> bool:
+    is_damaged = isinstance(error, CrosstrainError) and error.hint == RESTORE
+    return is_damaged and request.app.state.site.is_gms_link(*_link(request))
+
+
 def _query(request: Request) -> Form:
     return Form({name: request.query_params.getlist(name) for name in request.query_params})
 
@@ -133,6 +152,8 @@ def _refusal(request: Request, error: Exception) -> Response:
             status, cause = 500, "Something went wrong in Crosstrain, and nothing was changed. The terminal says what."
     if request.method == "POST":
         return _json({"error": cause}, status)
+    if _may_restore(request, error):
+        return HTMLResponse(render("damaged", cause=cause, backups=pages.backups(request.app.state.site)), status)
     # Only a seat that was let in gets as far as the game's refusals, so only it has a table to go back to.
     return HTMLResponse(render("refusal", cause=cause, seated=status in (409, 422)), status)
 
@@ -173,6 +194,7 @@ def create_app(site: Site, feed: Feed) -> ASGIApp:
         Route("/static/{name}", static),
         Route("/s/{seat}/events", events),
         Route("/s/{seat}/save/{name}", download),
+        Route("/s/{seat}/do/restore", restore, methods=["POST"]),
         Route("/s/{seat}/do/{name}", act, methods=["POST"]),
         Route("/s/{seat}/{name}", page),
     ]

@@ -31,7 +31,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     go: str = ""
     regions: dict[str, str] = {}
     fields: dict[str, str] = {}
-    rolled: bool = False  # There is a new result to look at.
+    result: str = ""  # The id of an entry with a new result to look at.
 
 
 class Form:
@@ -92,7 +92,8 @@ class Form:
         """The one that a button carried, or else the one that the controls describe. Several testers make a round."""
         if carried := self.carried("request", Request):
             return carried
-        given = self.given(Request) | {"text": self.text("test"), "order": self.carried("order", dict[str, Any]) or {}}
+        given = self.given(Request) | {"text": self.text("test")}
+        given["order"] = (self.carried("order", dict[str, Any]) or {}) | self.table("order")
         given["proxies"] = self.table("proxies") | read_proxies(_items(self.all("proxy")))
         if len(testers := list(dict.fromkeys(self.all("who")))) > 1:
             given |= {"who": None, "each": testers}

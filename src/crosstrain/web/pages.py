@@ -1,24 +1,30 @@
 """The pages that both games share: whose each is, and what it shows."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crosstrain.campaign.amendments import parts_of
+from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.moves import Offers
 from crosstrain.campaign.store.records import Role
 from crosstrain.campaign.visibility import View
+from crosstrain.core.character import Character
 from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Malformed
+from crosstrain.core.facts import Fact
+from crosstrain.core.party import Party
 from crosstrain.core.request import Remedy
 from crosstrain.game import GAMES
 from crosstrain.web.composer import GAME_PAGES, side_by_side
 from crosstrain.web.forms import Form
 from crosstrain.web.markup import render
-from crosstrain.web.site import Denied, Visit, link_of
+from crosstrain.web.site import Denied, Site, Visit, link_of
 from crosstrain.web.snapshots import Snapshots
 
 SIDE_BY_SIDE = 12  # Characters at a time.
@@ -91,6 +97,12 @@ class Shown(Struct, frozen=True):
     due: Sequence[Remedy]
     earned: Sequence[Condition]
     round: Sequence[View]
+    party: Party[Character]  # For whom an earned condition could be.
+    still_due: Sequence[Remedy] = ()  # From the rolls before it.
+
+    @property
+    def waits(self) -> bool:
+        return any(offer.move and offer.move.settles for each in self.offers for offer in each.offers)
 
 
 def shown(visit: Visit, view: View) -> Shown:
@@ -98,12 +110,13 @@ def shown(visit: Visit, view: View) -> Shown:
     added = {(each.name, each.who) for each in visit.game.scene.conditions if not each.spent}
     earned = dict.fromkeys(each for part in told for each in part.earned if (each.name, each.who) not in added)
     round = table.round_of(view.id) if visit.is_gm else []
-    return Shown(view, table.offers(view.id), table.due(view.id), [*earned], round)
+    return Shown(view, table.offers(view.id), table.due(view.id), [*earned], round, visit.game.party)
 
 
 def results(visit: Visit) -> list[Shown]:
     """The latest roll, and then each that waits for a choice."""
-    return [shown(visit, view) for view in visit.table.latest_rolls()]
+    found = [shown(visit, view) for view in visit.table.latest_rolls()]
+    return [replace(each, still_due=visit.table.still_due()) for each in found[:1]] + found[1:]
 
 
 @page("table", "player")
@@ -165,8 +178,12 @@ def entry(visit: Visit, query: Form) -> Page:
     request = now.request if now and visit.is_gm else None
     if now and request:
         then = visit.table.before(visit.table.entries[now.number].root or 0).game
-        values |= {"parts": parts_of(request, then), "then": then}
+        values |= {"parts": parts_of(request, then), "then": then, "questions": _questions(now)}
     return Page("entry", values | {"request": request})
+
+
+def _questions(view: View) -> list[Fact]:
+    return [*{each.name: each for side in view.result.sides for each in side.prepared.questions}.values()]
 
 
 @page("evening", "gm")
@@ -175,6 +192,16 @@ def evening(visit: Visit, query: Form) -> Page:
     number = query.number("evening") or len(evenings)
     recap = [*visit.table.story(Reading(evening=number, as_players=True))]
     return Page("evening", {"evenings": evenings, "evening": evenings[number - 1], "recap": recap})
+
+
+@page("campaign", "gm")
+def campaign(visit: Visit, _: Form) -> Page:
+    return Page("campaign", {"rulings": visit.table.rulings(), "backups": backups(visit.site)})
+
+
+def backups(site: Site) -> list[tuple[str, datetime]]:
+    """Each one's name and time, newest first."""
+    return [(each.name, datetime.fromtimestamp(each.stat().st_mtime)) for each in backups_of(site.path)]
 
 
 # Seats

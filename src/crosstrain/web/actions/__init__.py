@@ -56,9 +56,9 @@ def perform(visit: Visit, asked: Action, form: Form, once: str) -> Reply:
 def told(receipt: Receipt) -> Reply:
     """A result speaks for itself where the page shows it. Anything else is put in words."""
     entry = receipt.entry
-    rolled = bool(entry and entry.explanation)
-    words = receipt.headline or (entry.summary if entry and not rolled else "")
+    result = entry.id if entry and entry.explanation else ""
+    words = receipt.headline or (entry.summary if entry and not result else "")
     left_out = (f"{who} did not roll. {error.cause}" for who, error in receipt.unable.items())
     of_each = () if receipt.headline else (note for each in receipt.rolls for note in each.notes)
     notes = tuple(dict.fromkeys((*left_out, *of_each, *receipt.notes)))
-    return Reply(say=words and f"{words.removesuffix('.')}.", notes=notes, rolled=rolled)
+    return Reply(say=words and f"{words.removesuffix('.')}.", notes=notes, result=result)

@@ -29,6 +29,8 @@ def answer(visit: Visit, form: Form) -> Reply:
 
 @action()
 def pass_call(visit: Visit, form: Form) -> Reply:
+    if form.flag("dice"):
+        raise Malformed("Passing rolls no dice. Roll them, or clear the box.")
     visit.table.pass_call(form.text("call"), visit.named(form.text("who")))
     return Reply(say="Passed.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import permit
 from crosstrain.core.condition import Condition
@@ -10,22 +11,25 @@ from crosstrain.core.errors import Refused, located
 from crosstrain.core.names import proper
 from crosstrain.files import toml
 from crosstrain.game import read_house
-from crosstrain.library.table import Table, create_campaign, open_campaign
+from crosstrain.library.table import Table, create_campaign, open_campaign, restore_campaign
 from crosstrain.web.actions import action, told
 from crosstrain.web.actions.roster import uploads
 from crosstrain.web.forms import Form, Reply
-from crosstrain.web.site import Denied, Visit
+from crosstrain.web.site import Denied, Site, Visit, link_of
 
 
 @action()
 def add_condition(visit: Visit, form: Form) -> Reply:
     """From its form, or whole from the button of a result that earned it."""
+    who = [name for name in map(visit.named, form.all("who")) if name]
     if earned := form.carried("condition", Condition):
-        return told(visit.table.add_condition(earned))
+        if not (earned.who or earned.players or who or form.flag("everyone")):
+            raise Ambiguous(f"Choose whom {earned.name} is for.")
+        return told(visit.table.add_condition(earned, who=who))
     made = visit.table.add_condition(
         form.text("name"),
         f"{form.text('amount')} {form.text('unit')}".strip(),
-        who=filter(None, map(visit.named, form.all("who"))),
+        who=who,
         on=form.all("on"),
         players=form.flag("players"),
         once=form.flag("once"),
@@ -134,3 +138,21 @@ def keep(visit: Visit, form: Form) -> Reply:
         kept.retitle(name)
     visit.site.path, visit.site.scratch = path, None
     return Reply(say=f"Kept as {path.name}. Every link still works.", go="table")
+
+
+@action("file")
+def back_up(visit: Visit, _: Form) -> Reply:
+    return Reply(say=f"A backup is kept as {visit.table.keep_backup().name}.")
+
+
+def restore(site: Site, form: Form) -> Reply:
+    """For the GM alone, which its route sees to. The GM's link is new if the old ones could not be read."""
+    with site.changing:
+        backup = next((each for each in backups_of(site.path) if each.name == form.text("backup")), None)
+        if backup is None:
+            raise Unknown("That backup is no longer there.")
+        kept = restore_campaign(site.path, backup)
+        with open_campaign(site.path) as table:
+            link = link_of(table.link("gm"))
+    notes = (f"What it replaced is kept as {kept.name}.",) if kept else ()
+    return Reply(say=f"The campaign is restored from {backup.name}.", notes=notes, go=link)

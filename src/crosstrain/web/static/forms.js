@@ -10,7 +10,7 @@ export function fieldsOf(form) {
   const fields = {};
   for (const field of $$(FIELDS, form)) {
     const untouched = "changedOnly" in form.dataset && field.type !== "hidden" && !isEdited(field);
-    if (!untouched && (field.checked || !isToggle(field))) (fields[field.name] ??= []).push(field.value);
+    if (!untouched && !field.matches(":disabled") && (field.checked || !isToggle(field))) (fields[field.name] ??= []).push(field.value);
   }
   return fields;
 }
@@ -111,16 +111,16 @@ async function finish(form, button, options, reply, sent) {
     for (const box of $$("[name=dice]", form)) box.value = "";
     await closeDialog();
   }
-  if (reply.rolled && !$("#result")) return leave("table", reply);
+  if (reply.result && !$("#result[data-latest]")) return leave("table", reply);
   await refresh();
-  if (reply.rolled) showResult(reply);
+  if (reply.result) showResult(reply);
   else say(reply.say, reply.notes);
 }
 
 function showResult({ say: words, notes = [] }) {
   const result = $("#result");
   const told = paragraphs([words, ...notes].filter(Boolean));
-  if (told.length) $(".byline, form:last-child", $(".panel", result) ?? result)?.before(made("div", { className: "problem added" }, ...told));
+  if (told.length) $(".panel > :is(.headline, h2)", result)?.after(made("div", { className: "aside added" }, ...told));
   result.focus({ preventScroll: true });
   result.scrollIntoView({ block: result.offsetHeight > innerHeight * 0.8 ? "start" : "nearest" });
 }

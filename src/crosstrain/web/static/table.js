@@ -16,6 +16,7 @@
 //                           data-tick          keep the choice of this name as a ticked box, so that another can be made
 //                           data-clear         afterwards, empty the boxes beside it
 // On a button or a field:   data-edit          send this change, and any value, with the form's live question
+// On a fieldset:            data-for           shown and sent only while the named choice has one of these values
 // On any element:           data-region        drawn anew when the campaign changes
 
 import { $, $$, isToggle, say, withdrawComplaints } from "./page.js";
@@ -86,11 +87,19 @@ document.addEventListener("keypress", (event) => {
   (marked(field.closest(".row")) ?? marked(field.form))?.click();
 });
 
+function showChosen() {
+  for (const set of $$("[data-for]")) {
+    const [name, ...values] = set.dataset.for.split(" ");
+    set.hidden = set.disabled = !values.includes(set.form.elements[name].value);
+  }
+}
+
 let typingTimer;
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
   if (!form || "edit" in target.dataset) return;
   leaveAlone(target);
+  showChosen();
   withdrawComplaints(form);
   keepDraft(form);
   clearTimeout(typingTimer);
@@ -113,5 +122,6 @@ const askAgain = () => $$("[data-eager], dialog[open] [data-live]").forEach((for
 document.addEventListener("drawn", askAgain);
 $$("[data-draft]").forEach(restoreDraft);
 askAgain();
+addEventListener("pageshow", showChosen); // By then the browser has put back what was chosen.
 if (sessionStorage.say) say(...JSON.parse(sessionStorage.say).map((each) => each ?? undefined));
 delete sessionStorage.say;
