@@ -115,7 +115,7 @@ def test_a_player_cannot_do_what_is_the_gms(table):
     ],
 )
 def test_a_player_rolls_only_as_their_own_character(table, fields):
-    assert table.sit("player", "Nib Sparrow").do("roll", **fields).status_code in (403, 409)
+    assert table.sit("player", "Nib Sparrow").do("roll", **fields).status_code in (403, 422)
     assert rolls(table) == []
 
 

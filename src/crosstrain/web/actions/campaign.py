@@ -7,7 +7,7 @@ from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import permit
 from crosstrain.core.condition import Condition
-from crosstrain.core.errors import Refused, located
+from crosstrain.core.errors import Ambiguous, Refused, Unknown, located
 from crosstrain.core.names import proper
 from crosstrain.files import toml
 from crosstrain.game import read_house
