@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.explanation import Bar, Explanation, Grid
-from crosstrain.core.odds import CHART_ROWS, CONFIDENCES, MOST_TIMES, MOST_TIRING_TIMES, NOTHING, pooled
+from crosstrain.core.odds import CHART_ROWS, CONFIDENCES, MOST_TIMES, MOST_TIRING_TIMES
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide
 from crosstrain.core.scene import Scene
@@ -246,12 +246,12 @@ class Total:
     def _chances(self) -> Iterator[Fraction]:
         if len(self._courses) == 1:
             return self._courses[0].chain.chances(self._goal)
-        shares = (map(pooled, each.chain.totals(self._goal)) for each in self._courses)
+        shares = (each.chain.totals(self._goal) for each in self._courses)
         return map(self._together, zip(*shares, strict=True))
 
     def _together(self, shares: Sequence[Distribution]) -> Fraction:
         *others, last = shares
-        rest = reduce(lambda one, other: (one + other).capped(self._goal), others, NOTHING)
+        rest = reduce(lambda one, other: (one + other).capped(self._goal), others, Distribution({0: 1}))
         return rest.chance_with(last, self._goal)
 
 

@@ -58,8 +58,6 @@ ways = st.dictionaries(st.integers(-5, 12), st.integers(1, 9), min_size=1)
 
 @given(ways, ways, st.integers(-12, 26))
 def test_a_cap_and_the_chance_of_a_sum_equal_counting(first, second, goal):
-    assert Distribution(first).capped(goal).weighted(3) == sum(
-        (Counter({min(goal, n): 3 * w}) for n, w in first.items()), Counter()
-    )
+    assert Distribution(first).capped(goal) == sum((Counter({min(goal, n): w}) for n, w in first.items()), Counter())
     enough = sum(chance for total, chance in convolved([first, second]).items() if total >= goal)
     assert Distribution(first).chance_with(Distribution(second), goal) == enough

@@ -1,9 +1,11 @@
 """Exact distributions of whole numbers."""
 
+import itertools
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache, reduce
 from itertools import accumulate, islice, repeat
 from math import gcd
 from operator import add, mul
@@ -88,11 +90,7 @@ class Distribution(Mapping[int, int]):
         return {total: Fraction(count, denominator) for total, count in self.items()}
 
     def at_least(self, total: int) -> Fraction:
-        return Fraction(self.ways_from(total), self.denominator)
-
-    def ways_from(self, total: int) -> int:
-        """The ways to get `total` or more."""
-        return sum(self._counts[max(0, total - self._lowest) :])
+        return Fraction(sum(self._counts[max(0, total - self._lowest) :]), self.denominator)
 
     def chance_with(self, other: "Distribution", total: int) -> Fraction:
         """That this and an independent result come to `total` or more, without the work of their whole sum."""
@@ -105,15 +103,11 @@ class Distribution(Mapping[int, int]):
     def quantile(self, share: Fraction) -> int:
         """The lowest total that has at least `share` of the ways at or under it."""
         running = list(accumulate(self._counts))
-        return self._lowest + bisect_left(running, share * running[-1])
+        return self._lowest + bisect_left(running, -(-share.numerator * running[-1] // share.denominator))
 
     def in_lowest_terms(self) -> "Distribution":
         common = gcd(*self._counts)
         return self if common == 1 else self._dense(self._lowest, [count // common for count in self._counts])
-
-    def weighted(self, weight: int) -> "Distribution":
-        """With each count multiplied, as for one part of a pool. `weight` is 1 or more."""
-        return self if weight == 1 else self._dense(self._lowest, map(mul, self._counts, repeat(weight)))
 
     def capped(self, highest: int) -> "Distribution":
         """Every total past `highest` counts as `highest`."""
@@ -140,6 +134,115 @@ class Distribution(Mapping[int, int]):
             raise Malformed("A result cannot be summed fewer than 0 times.")
         _refuse_sum({self: number})
         return self._dense(self._lowest * number, _power(self._counts, number))
+
+
+# From the state that earlier tests have left, each next state and the scores that lead to it.
+Links = Callable[[int], Mapping[int, Distribution]]
+Watcher = Callable[[Sequence[int]], Iterable[int]]  # Follows long work, as a progress bar does.
+
+
+class Chain:
+    """Tests of which each depends on a state that those before it have left.
+
+    The first state is 0, and a test has as many ways to go from one state as from any other.
+    Each state's counts are packed side by side in one whole number, so that a test is a few long sums.
+    """
+
+    def __init__(self, links: Links) -> None:
+        self._links = cache(links)
+        self._forks = cache(self._forks_from)
+        self._ways = sum(scores.denominator for scores in self._links(0).values())
+
+    def _forks_from(self, state: int) -> list[tuple[Distribution, list[tuple[int, int]]]]:
+        """Scores, and the weight of each state that they lead to. Scores that are alike are then added only once."""
+        forks = defaultdict(list)
+        for after, scores in self._links(state).items():
+            alike = scores.in_lowest_terms()
+            forks[alike].append((after, scores.denominator // alike.denominator))
+        return list(forks.items())
+
+    def _least(self, states: Iterable[int]) -> int:
+        return min(scores._lowest for state in states for scores, _ in self._forks(state))
+
+    def total(self, times: int, progress: Watcher = iter) -> Distribution:
+        """Summed from the last test back, so that the long totals are those with few states to start from."""
+        reached = [{0}]
+        for _ in range(times):
+            reached.append({after for state in reached[-1] for after in self._links(state)})
+        onward: Mapping[int, int] = dict.fromkeys(reached.pop(), 1)
+        size, lowest = 1, 0
+        for made in progress(range(times)):
+            onward, size = _with_room(onward, size, self._ways ** (made + 1))
+            least = self._least(states := reached.pop())
+            onward = {state: self._total_from(state, onward, size, least) for state in states}
+            lowest += least
+        return Distribution(dict(enumerate(_unpacked(onward[0], size), lowest)))
+
+    def _total_from(self, state: int, onward: Mapping[int, int], size: int, least: int) -> int:
+        return _sum(
+            _plus(_sum(onward[after] * weight for after, weight in leads), scores, size, least)
+            for scores, leads in self._forks(state)
+        )
+
+    def _towards(self, goal: int) -> Iterator[tuple[int, Iterable[int], int, int]]:
+        """After each test: the ways to have reached `goal`, and the totals short of it, with their size and lowest."""
+        short: Mapping[int, int] = {0: 1}
+        size, lowest, done = 1, 0, 0
+        for made in itertools.count(1):
+            short, size = _with_room(short, size, self._ways**made)
+            least = self._least(short or [0])
+            lowest, done = lowest + least, done * self._ways
+            kept, following = max(0, goal - lowest) * size * 8, defaultdict[int, int](int)
+            for state, so_far in short.items():
+                for scores, leads in self._forks(state):
+                    added = _plus(so_far, scores, size, least)
+                    if past := added >> kept:
+                        added &= (1 << kept) - 1
+                        # Casting out nines, in the base that the counts are packed in, sums them.
+                        done += past % (256**size - 1) * sum(weight for _, weight in leads)
+                    for after, weight in leads if added else ():
+                        following[after] += added * weight
+            short = following
+            yield done, short.values(), size, lowest
+
+    def chances(self, goal: int) -> Iterator[Fraction]:
+        """After each test in turn, the chance to have reached `goal`."""
+        return (Fraction(done, self._ways**made) for made, (done, *_) in enumerate(self._towards(goal), 1))
+
+    def totals(self, goal: int) -> Iterator[Distribution]:
+        """After each test in turn, the total so far, counted no further than `goal`."""
+        for done, short, size, lowest in self._towards(goal):
+            yield Distribution({**dict(enumerate(_unpacked(sum(short), size), lowest)), goal: done})
+
+
+def _sum(numbers: Iterable[int]) -> int:
+    """Unlike `sum`, it spares a long number the copy that adding it to 0 would make."""
+    return reduce(add, numbers)
+
+
+def _plus(packed: int, scores: Distribution, size: int, least: int) -> int:
+    """Packed totals with a test's scores added, less the `least` of them."""
+    terms = ((ways, above) for above, ways in enumerate(scores._counts, scores._lowest - least) if ways)
+    return _sum(packed * ways << above * size * 8 if above else packed * ways for ways, above in terms)
+
+
+def _with_room(totals: Mapping[int, int], size: int, ways: int) -> tuple[Mapping[int, int], int]:
+    """Packed totals in which a count can be as large as `ways`, and the bytes that each count then takes."""
+    needed = (ways + 1).bit_length() // 8 + 1
+    if needed <= size:
+        return totals, size
+    wider = needed + max(12, needed // 5)
+    gap = bytes(wider - size)
+    return {state: int.from_bytes(gap.join(_cut(packed, size)), "little") for state, packed in totals.items()}, wider
+
+
+def _cut(packed: int, size: int) -> list[bytes]:
+    whole = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
+    return [whole[at : at + size] for at in range(0, len(whole), size)]
+
+
+def _unpacked(packed: int, size: int) -> list[int]:
+    return [int.from_bytes(part, "little") for part in _cut(packed, size)]
 
 
 def total(distributions: Iterable[Distribution]) -> Distribution:

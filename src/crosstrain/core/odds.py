@@ -1,18 +1,16 @@
 """Exact odds, as both rule sets report them: of one test, of a contest, and of a test repeated."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from itertools import pairwise
-from operator import or_
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.distribution import Distribution
+from crosstrain.core.distribution import Chain, Distribution, Links, Watcher
 from crosstrain.core.errors import Malformed
 from crosstrain.core.explanation import Bar, Explanation, Line
 from crosstrain.core.wording import amount, counted, figure, percent
@@ -24,10 +22,7 @@ MOST_TIRING_TOTALS = 1200
 CONFIDENCES = (50, 90, 99)
 CHART_ROWS = 15
 
-# From the state that earlier tests have left, such as the fatigue gained, each next one and the scores that lead to it.
-Tiring = Callable[[int], Mapping[int, Distribution]]
-Watcher = Callable[[Sequence[int]], Iterable[int]]  # Follows long work, as a progress bar does.
-NOTHING = Distribution({0: 1})
+Tiring = Links  # Of a task that tires, whose state is the fatigue gained so far.
 
 
 class Odds(Struct, frozen=True, kw_only=True):
@@ -150,65 +145,6 @@ class Series:
             if chance * 100 >= CONFIDENCES[-1]:
                 break
         return lambda times: chances[min(times, len(chances)) - 1]
-
-
-class Chain:
-    """Tests of which each depends on a state that those before it have left.
-
-    The first state is 0, and a test has as many ways to go from one state as from any other.
-    """
-
-    def __init__(self, tiring: Tiring) -> None:
-        self._tiring = tiring
-        self._forks = cache(self._forks_from)
-
-    def _forks_from(self, state: int) -> list[tuple[Distribution, list[tuple[int, int]]]]:
-        """Scores, and the weight of each state that they lead to. Scores that are alike are then added only once."""
-        forks = defaultdict(list)
-        for after, scores in self._tiring(state).items():
-            alike = scores.in_lowest_terms()
-            forks[alike].append((after, scores.denominator // alike.denominator))
-        return list(forks.items())
-
-    def total(self, times: int, progress: Watcher = iter) -> Distribution:
-        """Summed from the last test back, so that the long totals are those with few states to start from."""
-        reached = [{0}]
-        for _ in range(times):
-            reached.append({after for state in reached[-1] for _, leads in self._forks(state) for after, _ in leads})
-        onward = dict.fromkeys(reached.pop(), NOTHING)
-        for _ in progress(range(times)):
-            onward = {state: self._total_from(state, onward) for state in reached.pop()}
-        return onward[0]
-
-    def _total_from(self, state: int, onward: Mapping[int, Distribution]) -> Distribution:
-        return pooled(
-            scores + pooled(onward[after].weighted(weight) for after, weight in leads)
-            for scores, leads in self._forks(state)
-        )
-
-    def totals(self, goal: int) -> Iterator[Iterable[Distribution]]:
-        """After each test in turn, the totals so far in each state, none of them counted past `goal`."""
-        totals = {0: NOTHING}
-        while True:
-            following: dict[int, Distribution] = {}
-            for state, so_far in totals.items():
-                for scores, leads in self._forks(state):
-                    added = (so_far + scores).capped(goal)
-                    for after, weight in leads:
-                        ways = added.weighted(weight)
-                        following[after] = following[after] | ways if after in following else ways
-            totals = following
-            yield totals.values()
-
-    def chances(self, goal: int) -> Iterator[Fraction]:
-        """After each test in turn, the chance to have reached `goal`."""
-        ways = sum(scores.denominator for scores in self._tiring(0).values())
-        for tests, totals in enumerate(self.totals(goal), 1):
-            yield Fraction(sum(each.ways_from(goal) for each in totals), ways**tests)
-
-
-def pooled(parts: Iterable[Distribution]) -> Distribution:
-    return reduce(or_, parts)
 
 
 class Stride(NamedTuple):

@@ -8,11 +8,11 @@ from typing import Any, Self
 from crosstrain.core.answer import as_json
 from crosstrain.core.character import Character
 from crosstrain.core.dice import Choices, Faces
-from crosstrain.core.distribution import Distribution
+from crosstrain.core.distribution import Distribution, Watcher
 from crosstrain.core.errors import Malformed
 from crosstrain.core.explanation import Explanation, Line, Tone
 from crosstrain.core.notation import plain
-from crosstrain.core.odds import MOST_TOTALS, Odds, Watcher, chart
+from crosstrain.core.odds import MOST_TOTALS, Odds, chart
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide, Roller, SideResult
 from crosstrain.core.validation import LARGEST_NUMBER

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from crosstrain.core.distribution import LARGEST_SUM, Distribution
+from crosstrain.core.distribution import LARGEST_SUM, Chain, Distribution
 from crosstrain.core.errors import Barred, Malformed, Refused
-from crosstrain.core.odds import Chain, Pace
+from crosstrain.core.odds import Pace
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide
 from crosstrain.core.scene import Scene

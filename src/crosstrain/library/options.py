@@ -8,9 +8,9 @@ from typing import Any, TypedDict
 from msgspec.structs import replace
 
 from crosstrain.core.dice import Dice
+from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import fold, same, suggestion, tidy
-from crosstrain.core.odds import Watcher
 from crosstrain.core.request import Everyone, Request, Ties, Untrained, Visibility
 from crosstrain.core.validation import scalar
 
