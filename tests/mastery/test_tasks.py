@@ -53,6 +53,11 @@ def _standard(test):
     return prepare(test, ABLE).test
 
 
+def test_a_quoted_skill_among_the_facts_can_be_stored_and_typed_again():
+    prepared = prepare('Recall 55 ["Dragon Lore", realm]')
+    assert msgspec.json.decode(msgspec.json.encode(prepared), type=Prepared) == prepared == prepare(prepared.test)
+
+
 def test_a_stored_task_refuses_a_field_that_it_does_not_know():
     stored = msgspec.to_builtins(prepare("Fear", ABLE))
     stored["task"]["effects"][0]["colour"] = "red"

@@ -104,6 +104,8 @@ def written_facts(values: Mapping[str, Value], facts: Sequence[Fact]) -> tuple[T
 def _written(fact: Fact, value: Value, facts: Sequence[Fact]) -> TypedFact:
     if isinstance(value, int):
         return TypedFact(spell_fact(fact.name), None if fact.kind == "flag" else value)
+    if isinstance(value, Quoted):  # A skill that nobody knows is read back only in its quotes.
+        return TypedFact(value)
     stands_alone = [each for each, _ in _bare_meanings(value, facts)] == [fact]
     return TypedFact(spell_fact(value if stands_alone else f"{fact.name} {value}"))
 

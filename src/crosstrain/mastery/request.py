@@ -1,6 +1,7 @@
 """From a request for a d100 test to a prepared one: its sides, its options, and the ways round a bar."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,7 +13,6 @@ from crosstrain.core.ruleset import TrackTerms
 from crosstrain.core.wording import listed
 from crosstrain.mastery.bind import NO_TASK, Binding
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.secondary import (
@@ -21,10 +21,13 @@ from crosstrain.mastery.secondary import (
     refuse_impossible,
 )
 
+if TYPE_CHECKING:
+    from crosstrain.mastery.contest import PreparedContest
+
 MOST_OFFERS = 3
 
 
-def prepare(test: Test, request: Request, resolver: Resolver) -> Prepared | PreparedContest:
+def prepare(test: Test, request: Request, resolver: Resolver) -> "Prepared | PreparedContest":
     bindings = bind(resolve(test, request, resolver), request, resolver)
     return joined([binding.prepared for binding in bindings], request)
 
@@ -69,13 +72,15 @@ def _option_notes(bindings: Sequence[Binding], request: Request, resolver: Resol
         yield f"Made without {listed(lifted, 'or')}."
 
 
-def joined(sides: Sequence[Prepared], request: Request) -> Prepared | PreparedContest:
+def joined(sides: Sequence[Prepared], request: Request) -> "Prepared | PreparedContest":
     if request.basic and any(side.sv for side in sides):
         raise Malformed("A basic test reports only success or failure, so it has no SV.")
     if request.tiebreak and request.ties:
         raise Malformed("A tie can go to one side or be broken by the dice, but not both.")
     if len(sides) == 1:
         return sides[0]
+    from crosstrain.mastery.contest import PreparedContest
+
     first, second = (replace(side, opposed=True) for side in sides)
     if first.sv != second.sv:
         raise Malformed("In a contest both sides make an SV test, or neither does.")

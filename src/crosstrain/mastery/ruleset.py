@@ -25,7 +25,6 @@ from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 from crosstrain.mastery import PACKAGE, conditions, sheet
 from crosstrain.mastery.character import Character
-from crosstrain.mastery.contest import PreparedContest
 from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.rating import ATTRIBUTES
@@ -71,7 +70,8 @@ class Mastery(RuleSet):
 
     def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
         held = tester.mls if isinstance(tester, Character) else ()
-        return Vocabulary([*self.rulebook.names.values(), *self.rulebook.tasks, *held], scene.party)
+        # No built-in task has a word of the notation in its name, so the parser need not be told of those.
+        return Vocabulary([*self.rulebook.names.values(), *self.rulebook.house_tasks, *held], scene.party)
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
         if not request.order:
@@ -121,6 +121,7 @@ class Mastery(RuleSet):
 
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:
+        from crosstrain.mastery.contest import PreparedContest
         from crosstrain.mastery.craft.piece import PreparedCraft, PreparedDays
 
         return {

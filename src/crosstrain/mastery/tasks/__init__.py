@@ -178,7 +178,9 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         settled: dict[str, Plain] = {**indexes}
         for fact in self.facts:
             if fact.name in facts:
-                settled |= {fact.name: facts[fact.name], **fact.figures.get(str(facts[fact.name]), {})}
+                value = facts[fact.name]
+                settled |= {fact.name: str(value) if isinstance(value, str) else value}  # Without its quotes.
+                settled |= fact.figures.get(str(value), {})
         setbacks = (fact for fact in self.facts if self.track and fact.name == self.track.setbacks)
         variant = self.variant(facts)
         return PreparedTask(
