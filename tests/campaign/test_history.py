@@ -136,3 +136,8 @@ def test_practice_tells_which_skills_were_rolled_only_in_secret_and_follows_amen
     )
     with opened() as table:
         assert table.practice(1) == {"Mara Tull": {"Stealth": False, "Climbing": True}, "Odo": {"Awareness": True}}
+
+
+def test_a_recap_of_the_rolls_has_an_amended_one_as_it_now_is(d100):
+    play("roll Stealth --as Mara", "amend Climbing")
+    assert [row["test"] for row in rows("--kind roll")] == ["Mara Tull · Climbing"]

@@ -256,7 +256,10 @@ class Log:
         join = "JOIN involved ON entry = number AND character = ?" if only.who else ""
         clauses = [f"{number} > ? AND {number} < ?"]
         if only.kinds:
-            clauses.append(f"kind IN ({', '.join('?' * len(only.kinds))})")
+            # For players an amendment takes the place of its roll, and so is of that kind.
+            own = f"""coalesce(
+                (SELECT r.kind FROM entries r WHERE r.number = entries.root AND entries.kind = '{AMEND}'), kind)"""
+            clauses.append(f"{own if only.for_players else 'kind'} IN ({', '.join('?' * len(only.kinds))})")
         if only.for_players:
             clauses.append("own_sight AND NOT undone AND NOT amended")
         sql = f"{join} WHERE {' AND '.join(clauses)} ORDER BY {number} {order} LIMIT {size}"
