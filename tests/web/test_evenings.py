@@ -69,7 +69,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     inspect(gm, "gm-composer")
     roll(gm, "62,31")
     expect(gm.locator("#result")).to_contain_text("Awareness wins")
-    go(gm, "Amend or undo this")
+    go(gm, "Amend")
     gm.get_by_label("Correct the dice").fill("20")
     inspect(gm, "gm-entry")
     press(gm, "Amend it")

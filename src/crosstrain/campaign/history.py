@@ -22,7 +22,7 @@ from crosstrain.core.answer import Answer
 from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import pick, same, tidy
-from crosstrain.core.request import Remedy, Request
+from crosstrain.core.request import Remedy
 from crosstrain.game import GAMES, ruleset_type
 
 LONGEST_NOTE = 2000
@@ -201,16 +201,11 @@ def still_due(campaign: Campaign) -> list[Remedy]:
     for root, entry in recent:
         together = [each for other, each in recent if other is root or (root.round and other.round == root.round)]
         due = [remedy for each in together if made or each is not entry for remedy in rolls.due(campaign, each.id)]
-        asked = {_made_by(campaign, remedy.request): remedy for remedy in due}
+        asked = {(remedy.request.text, remedy.request.who): remedy for remedy in due}
         if asked and (not made or made[0] in asked):
             return [remedy for test, remedy in asked.items() if test not in made]
         made.append((entry.roll.request.text, entry.roll.request.who))
     return []
-
-
-def _made_by(campaign: Campaign, request: Request) -> tuple[str, str | None]:
-    party = campaign.now.game.party
-    return request.text, party.full_name(request.who) if request.who and request.who in party else request.who
 
 
 def as_it_is(campaign: Campaign, entry: int | str) -> View | None:

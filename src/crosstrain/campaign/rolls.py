@@ -1,13 +1,14 @@
 """Making rolls in a campaign: one, a round, or a run of tests on a track."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
-from crosstrain.campaign.permissions import Forbidden, actor, allowed, known_game, refuse_others
+from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
 from crosstrain.campaign.store.log import Entry
 from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord
 from crosstrain.campaign.store.rolls import cast_of, default_visibility, recorded
@@ -40,19 +41,14 @@ def due(campaign: Campaign, entry: int | str) -> list[Remedy]:
     """The tests that a result calls for, of those that are this seat's to make."""
     shown = view(find_entry(campaign, entry), campaign.seat)
     told = shown.explanation.with_parts() if shown and shown.explanation else ()
-    remedies = {str(remedy): remedy for each in told for remedy in each.remedies}
-    return [remedy for remedy in remedies.values() if _may_ask(campaign, remedy.request)]
-
-
-def _may_ask(campaign: Campaign, request: Request) -> bool:
-    """A test with no tester is due from others, whom the GM picks."""
-    if campaign.seat.is_gm or request.who is None:
-        return campaign.seat.is_gm
-    try:
-        prepare(campaign, request)
-    except CrosstrainError as error:
-        return not isinstance(error, Forbidden)
-    return True
+    found: list[Remedy] = []
+    for remedy in (remedy for each in told for remedy in each.remedies):
+        with suppress(CrosstrainError):  # It is another's, or names somebody who has left.
+            request = known_game(campaign).settled(remedy.request)
+            # One with no tester is due from others, whom the GM picks.
+            if campaign.seat.is_gm or (request.who and allowed(campaign, request)):
+                found.append(replace(remedy, request=request))
+    return [*{str(each): each for each in found}.values()]
 
 
 def bind(campaign: Campaign, moment: Moment, game: Game, request: Request, seat: Seat = GM) -> Prepared:

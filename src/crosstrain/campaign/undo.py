@@ -9,7 +9,7 @@ from crosstrain.campaign.permissions import gm_only
 from crosstrain.campaign.store.log import AMEND, REDO, UNDO, Entry, Filter, Sights
 from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import NAME, Place, State, Writes
-from crosstrain.campaign.visibility import Receipt, find_entry, gm_view, receipt
+from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt
 from crosstrain.core.errors import Refused
 from crosstrain.core.names import identity
 from crosstrain.core.request import Hint
@@ -134,6 +134,13 @@ def _still_hidden(campaign: Campaign, undone: Sequence[Entry]) -> Iterator[str]:
     for entry in filter(None, (campaign.entries.current(each) for each in undone if each.kind == AMEND)):
         if entry.sights != Sights.of(entry.record):
             yield f"Entry {entry.root} stays {entry.sights.visibility}. Amend it if players should see it again."
+
+
+@gm_only
+def latest_undo(campaign: Campaign) -> View | None:
+    """The one that `redo` would take back."""
+    last = campaign.entries.latest_undo()
+    return gm_view(last) if last else None
 
 
 @gm_only

@@ -95,6 +95,7 @@ class Table(Campaign):
         added, cup = request_of(test, options), dice_of(dice, seed)
         return amendments.amend(self, added, cup, entry=entry, who=who, drop=names("drop", drop))
 
+    latest_undo = undo.latest_undo
     redo = undo.redo
     undo = undo.undo
 

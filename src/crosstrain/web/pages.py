@@ -139,6 +139,7 @@ def table(visit: Visit, query: Form) -> Page:
     party = [players[name] for name in islice(players, first, first + SIDE_BY_SIDE)]
     values = {
         "party": [(each, game.ruleset().sheet(each).explanation.headline) for each in party],
+        "whole_call": query.text("call"),
         "first": first,
         "at_a_time": SIDE_BY_SIDE,
         "ratings": side_by_side(GAME_PAGES[visit.table.rules], party, game),

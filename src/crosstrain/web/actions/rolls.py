@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from crosstrain.campaign.permissions import allowed
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact
-from crosstrain.core.request import Everyone, Request
+from crosstrain.core.request import Everyone, Remedy, Request
 from crosstrain.core.validation import scalar
+from crosstrain.game import Game
 from crosstrain.web.actions import action, told
 from crosstrain.web.composer import GAME_PAGES, Composer, completions
 from crosstrain.web.forms import Form, Reply
@@ -44,6 +45,7 @@ def preview(visit: Visit, form: Form) -> Reply:
         odds = visit.table.odds(request).explain() if request.text or request.track or request.order else None
     except CrosstrainError as caught:
         error = caught
+        error.remedies = _offered(game, error.remedies, request)
     with suppress(CrosstrainError):
         composer = Composer(game, request, tester)
     begun = {} if request.track else completions(game, request.text, tester)
@@ -56,6 +58,16 @@ def preview(visit: Visit, form: Form) -> Reply:
         "tools": fragment("composer", "tools", composer),
     }
     return Reply(regions=regions, fields={"test": request.text} if edit else {})
+
+
+def _offered(game: Game, remedies: Sequence[Remedy], asked: Request) -> tuple[Remedy, ...]:
+    """With whole names, as a form has them. What would help one of a round is offered for them all."""
+    testers = {"who": None, "each": asked.each, "everyone": asked.everyone} if asked.is_round else {}
+    requests = (replace(each.request, **testers) for each in remedies)
+    return tuple(
+        replace(each, request=replace(game.settled(request), text=request.text))
+        for each, request in zip(remedies, requests, strict=True)
+    )
 
 
 def _questions(visit: Visit, request: Request) -> Sequence[Fact]:
@@ -126,6 +138,7 @@ def plan(visit: Visit, form: Form) -> Reply:
             explanation = table.improve(request).explanation
         case _:
             explanation = table.odds(request, times=form.number("times"), reach=form.number("reach")).explain()
+    explanation = replace(explanation, remedies=_offered(visit.game, explanation.remedies, request))
     return Reply(regions={"answer": fragment("composer", "planned", explanation)})
 
 

@@ -1,7 +1,7 @@
 // Files that are chosen, or dropped on the page.
 
-import { $, complain } from "./page.js";
-import { submit } from "./forms.js";
+import { $ } from "./page.js";
+import { refuse, submit } from "./forms.js";
 
 const MOST_NAMED = 5;
 
@@ -46,16 +46,16 @@ async function upload(form, sources) {
     const isLone = sources.length === 1 && !sources[0].isDirectory;
     const [files, unsent] = sortedOut(found, isLone, form.dataset);
     const size = files.reduce((sum, file) => sum + file.size, 0);
-    if (!files.length) return complain(form, ["Nothing was imported.", ...unsent].join("\n"));
+    if (!files.length) return refuse(form, ["Nothing was imported.", ...unsent].join("\n"));
     if (size > form.dataset.largest) {
       const largest = named(files.sort((a, b) => b.size - a.size));
-      return complain(form, `These are ${megabytes(size)} together, and the limit is ${megabytes(form.dataset.largest)}. Largest first: ${largest}.`);
+      return refuse(form, `These are ${megabytes(size)} together, and the limit is ${megabytes(form.dataset.largest)}. Largest first: ${largest}.`);
     }
     const content = await Promise.all(files.map(base64));
     await submit(form, null, { file: files.map((file) => file.name), content, unsent, folder: isLone ? [] : ["yes"] });
     form.scrollIntoView({ block: "nearest" });
   } catch {
-    complain(form, "The browser could not read those files.");
+    refuse(form, "The browser could not read those files.");
   }
 }
 

@@ -35,7 +35,7 @@ function show(form, reply, sent) {
     if (form.elements[name].value === sent?.[name]?.[0]) form.elements[name].value = value;
   }
   keepDraft(form, reply.regions);
-  form.dispatchEvent(new Event("shown"));
+  if (reply.regions) form.dispatchEvent(new Event("shown"));
 }
 
 // --- A form's requests go one at a time, so each is built on what the last one drew.
@@ -66,6 +66,12 @@ export const ask = (form, change) =>
     show(form, reply, fields);
   });
 
+// The form's last answer goes, or it would seem to answer this.
+export function refuse(form, cause, button) {
+  for (const id of states.get(form)?.answers ?? []) fill(document.getElementById(id), "");
+  complain(form, cause, button);
+}
+
 const busy = new WeakSet(); // Forms that await a reply, and buttons that were pressed a moment ago.
 
 export async function submit(form, button, uploads = {}) {
@@ -80,10 +86,9 @@ export async function submit(form, button, uploads = {}) {
     const key = state.unanswered?.request === request ? state.unanswered.key : newKey();
     const reply = await post(options.do, fields, key, 3);
     state.unanswered = reply.lost ? { request, key } : null;
-    for (const id of reply.error ? state.answers : []) fill(document.getElementById(id), "");
+    if (reply.error) return refuse(form, reply.error, button);
     state.answers = isLive ? [] : Object.keys(reply.regions ?? {});
-    if (reply.error) complain(form, reply.error, button);
-    else await finish(form, button, options, reply, fields);
+    await finish(form, button, options, reply, fields);
   });
   await ("stay" in options ? sending : holdPage(sending));
   form.ariaBusy = null;
