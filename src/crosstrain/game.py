@@ -108,9 +108,12 @@ class RuleSets(Mapping[str, RuleSet]):
         return share
 
 
+NO_HOUSE_RULES = RuleSets()
+
+
 def load_house(path: str | os.PathLike[str] | None) -> RuleSets:
     if path is None:
-        return RuleSets()
+        return NO_HOUSE_RULES
     with located(path):
         return read_house(Source.read(Path(path)))
 

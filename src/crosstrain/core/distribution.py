@@ -31,9 +31,9 @@ class Distribution(Mapping[int, int]):
         possible = [total for total, count in counts.items() if count]
         if not possible or min(counts.values()) < 0:
             raise Malformed("A distribution needs a count above 0, and none below.")
-        self._lowest = min(possible)
-        _refuse_width(max(possible) - self._lowest)
-        self._counts = tuple(counts.get(total, 0) for total in range(self._lowest, max(possible) + 1))
+        self._lowest, highest = min(possible), max(possible)
+        _refuse_width(highest - self._lowest)
+        self._counts = tuple(map(counts.get, range(self._lowest, highest + 1), repeat(0)))
 
     @classmethod
     def _dense(cls, lowest: int, counts: Iterable[int]) -> "Distribution":
@@ -83,11 +83,12 @@ class Distribution(Mapping[int, int]):
     @property
     def mean(self) -> Fraction:
         above_lowest = sum(map(mul, self._counts, range(len(self._counts))))
-        return self._lowest + Fraction(above_lowest, self.denominator)
+        denominator = self.denominator
+        return Fraction(self._lowest * denominator + above_lowest, denominator)
 
     def chances(self) -> dict[int, Fraction]:
         denominator = self.denominator
-        return {total: Fraction(count, denominator) for total, count in self.items()}
+        return {total: Fraction(count, denominator) for total, count in enumerate(self._counts, self._lowest) if count}
 
     def at_least(self, total: int) -> Fraction:
         return Fraction(sum(self._counts[max(0, total - self._lowest) :]), self.denominator)
@@ -119,14 +120,6 @@ class Distribution(Mapping[int, int]):
     def __add__(self, other: "Distribution") -> "Distribution":
         """The sum of two independent results."""
         return self._dense(self._lowest + other._lowest, _convolved(self._counts, other._counts))
-
-    def __or__(self, other: "Distribution") -> "Distribution":
-        """One result or the other: the ways of both, pooled."""
-        low, high = (self, other) if self._lowest <= other._lowest else (other, self)
-        start = high._lowest - low._lowest
-        counts = [*low._counts, *[0] * (high.highest - low.highest)]
-        counts[start : start + len(high._counts)] = map(add, counts[start:], high._counts)
-        return self._dense(low._lowest, counts)
 
     def times(self, number: int) -> "Distribution":
         """The sum of `number` independent results. Of none, it is 0."""
@@ -259,6 +252,8 @@ def _power(counts: Sequence[int], exponent: int) -> list[int]:
 
     With a for `counts` and n for `exponent`, k a[0] power[k] is the sum of ((n + 1) j - k) a[j] power[k - j].
     """
+    if len(counts) <= 4:
+        return _power_of_four(counts, exponent)
     terms = [(j, (exponent + 1) * j, count) for j, count in enumerate(counts) if j and count]
     power = [counts[0] ** exponent]
     for k in range(1, (len(counts) - 1) * exponent + 1):
@@ -268,6 +263,19 @@ def _power(counts: Sequence[int], exponent: int) -> list[int]:
                 break
             ways += (weight - k) * count * power[k - j]
         power.append(ways // (k * counts[0]))
+    return power
+
+
+def _power_of_four(counts: Sequence[int], exponent: int) -> list[int]:
+    """The same recurrence written out, for the four counts at most that a plain test has."""
+    first, *others = (*counts, 0, 0, 0)[:4]
+    factors = (itertools.count(((exponent + 1) * j - 1) * count, -count) for j, count in enumerate(others, 1))
+    divisors = range(first, first * ((len(counts) - 1) * exponent + 1), first)
+    power = [last := first**exponent]
+    second_last = third_last = 0
+    for divisor, a, b, c in zip(divisors, *factors, strict=False):
+        last, second_last, third_last = (a * last + b * second_last + c * third_last) // divisor, last, second_last
+        power.append(last)
     return power
 
 

@@ -71,7 +71,9 @@ def romanised(name: str) -> str:
 
 def same(typed: str, names: Iterable[str]) -> str | None:
     """The name that was typed: exactly, or else but for punctuation, or else in Latin letters."""
-    key, names = fold(typed), list(names)
+    if not (names := list(names)):
+        return None
+    key = fold(typed)
     fits = [name for name in names if fold(name) == key]
     fits = fits or [name for name in names if not name.isascii() and romanised(name) == key]
     if not fits:

@@ -21,6 +21,7 @@ MOST_TOTALS = 10_000
 MOST_TIRING_TOTALS = 1200
 CONFIDENCES = (50, 90, 99)
 CHART_ROWS = 15
+A_TENTH, NINE_TENTHS = Fraction(1, 10), Fraction(9, 10)
 
 Tiring = Links  # Of a task that tires, whose state is the fatigue gained so far.
 
@@ -72,7 +73,7 @@ class Odds(Struct, frozen=True, kw_only=True):
             total=total,
             times=times,
             mean=total.mean,
-            middle=(total.quantile(Fraction(1, 10)), total.quantile(Fraction(9, 10))),
+            middle=(total.quantile(A_TENTH), total.quantile(NINE_TENTHS)),
             goal=reach,
             reach=None if reach is None else total.at_least(reach),
         )

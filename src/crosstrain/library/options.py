@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from types import UnionType
 from typing import Any, TypedDict
 
 from msgspec.structs import replace
@@ -89,7 +90,7 @@ def refuse_unknown(options: Iterable[str], known: Iterable[str]) -> None:
 
 
 def checked(name: str, given: object, kind: Any) -> Any:
-    if type(given) is kind:
+    if type(given) is kind or (type(kind) is UnionType and type(given) in kind.__args__):
         return given
     with located(name):
         return scalar(given, kind)

@@ -36,6 +36,8 @@ Character = mastery.Character | fields.Character
 Result = mastery.Result | mastery.Contest | fields.Result | fields.Contest
 Odds = mastery.Odds | fields.Odds | ContestOdds
 
+NOBODY: Party[AnyCharacter] = Party.of([])
+
 
 class Options(TestOptions, total=False):
     """With those of a test, what says where its characters and rules come from."""
@@ -125,7 +127,7 @@ def _party(given: object) -> Party[AnyCharacter]:
     if isinstance(given, Party):
         return given
     if given is None:
-        return Party.of([])
+        return NOBODY
     if isinstance(given, Mapping) and all(isinstance(member, AnyCharacter) for member in given.values()):
         return Party.of(given.values())
     raise Malformed("party: Expected a mapping of name to character, such as crosstrain.load() gives.")

@@ -216,7 +216,7 @@ class Resolver:
     def _task(self, tested: Rated, held: Collection[str]) -> str | None:
         """A skill wins over a built-in task of its name, and a quoted one over the house's too."""
         typed, rulebook = tested.name, self.rulebook
-        if task := same(typed, rulebook.tasks):
+        if task := rulebook.tasks.named(typed):
             gives_way = isinstance(typed, Quoted) or task not in rulebook.house_tasks
             return None if gives_way and (same(typed, held) or fold(typed) in rulebook.names) else task
         if isinstance(typed, Quoted) or tested.number is not None or fold(typed) in rulebook.names:

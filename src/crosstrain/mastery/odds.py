@@ -32,6 +32,7 @@ from crosstrain.mastery.tasks.formulas import Handful
 
 EXHAUSTED = -1  # Stands for every fatigue at which the EML is at its floor.
 MOST_BRANCHES = 20_000
+HUNDREDTHS = [Fraction(faces, 100) for faces in range(101)]
 
 EffectOdds = dict[str, dict[Plain, Fraction]]
 
@@ -89,17 +90,18 @@ class Odds(core.Odds, frozen=True, kw_only=True):
 
 
 def weigh(test: SuccessTest) -> Odds:
-    eml = test.eml
+    eml, by_value = test.eml, values(test) if test.sv else None
+    added = Distribution({0: 100 - eml, 1: eml}) if by_value is None else _toward_total(by_value)
     return Odds(
         prepared=test,
         test=test.test,
         who=test.roller.who,
         eml=eml,
-        success=Fraction(eml, 100),
-        outcomes={OUTCOMES[n]: Fraction(faces, 100) for n, faces in zip(LEVELS, faces_by_level(eml), strict=True)},
-        success_value=values(test).chances() if test.sv else None,
+        success=HUNDREDTHS[eml],
+        outcomes={OUTCOMES[n]: HUNDREDTHS[faces] for n, faces in zip(LEVELS, faces_by_level(eml), strict=True)},
+        success_value=None if by_value is None else by_value.chances(),
         secondary_rolls=tuple(SecondaryOdds(r.rating.name, r.rating.index, r.chance) for r in test.rolls),
-        total=Distribution(sum(_scores(test, eml).values(), Counter())),
+        total=added,
         counting="SV" if test.sv else "successes",
         task=test.task.name if test.task else None,
         effects={} if test.reads_contest else effect_odds(test),
@@ -107,23 +109,32 @@ def weigh(test: SuccessTest) -> Odds:
     )
 
 
+def _toward_total(by_value: Distribution) -> Distribution:
+    if toward_total(by_value.lowest) == by_value.lowest:
+        return by_value
+    ways: dict[int, int] = defaultdict(int)
+    for value, count in by_value.items():
+        ways[toward_total(value)] += count
+    return Distribution(ways)
+
+
 def values(test: SuccessTest) -> Distribution:
     """The SV of one test, which alone may be below 0."""
-    ways: Counter[int] = Counter()
+    ways: dict[int, int] = defaultdict(int)
     for level, reward, _, count in outcomes(test, test.eml):
         ways[test.value(level, reward)] += count
     return Distribution(ways)
 
 
-def outcomes(test: SuccessTest, eml: int) -> Iterator[tuple[int, int, bool, int]]:
+def outcomes(test: SuccessTest, eml: int) -> list[tuple[int, int, bool, int]]:
     """Each level, SV won, and whether fatigue is spared, with its number of ways."""
-    ways = _secondary_ways(test)
-    for level, faces in zip(LEVELS, faces_by_level(eml), strict=True):
-        yield from ((level, reward, spared, faces * count) for (reward, spared), count in ways.items())
+    ways = _secondary_ways(test).items()
+    levels = zip(LEVELS, faces_by_level(eml), strict=True)
+    return [(level, reward, spared, faces * count) for level, faces in levels for (reward, spared), count in ways]
 
 
-def _secondary_ways(test: SuccessTest) -> Counter[tuple[int, bool]]:
-    ways = Counter({(0, False): 1})
+def _secondary_ways(test: SuccessTest) -> dict[tuple[int, bool], int]:
+    ways = {(0, False): 1}
     for roll in test.rolls:
         if roll.reward or roll.spares:
             won, faces = roll.chance.as_integer_ratio()
@@ -131,7 +142,8 @@ def _secondary_ways(test: SuccessTest) -> Counter[tuple[int, bool]]:
             for (reward, spared), count in before.items():
                 ways[reward + roll.reward, spared or roll.spares] += count * won
                 ways[reward, spared] += count * (faces - won)
-    return +ways
+            ways = {key: count for key, count in ways.items() if count}
+    return ways
 
 
 def columns(test: SuccessTest) -> list[tuple[str, int, int]]:

@@ -67,6 +67,8 @@ def tied_skill(typed: str, character: Character, rulebook: Rulebook) -> str:
 
 
 def _whole_name(typed: str, on_sheets: Collection[str], rulebook: Rulebook) -> str | None:
+    if known := rulebook.names.get(fold(typed)):
+        return known
     spellings = [typed] if isinstance(typed, Quoted) else [typed, filed_name(typed, rulebook)]
     return next(filter(None, (rulebook.names.get(fold(each)) or same(each, on_sheets) for each in spellings)), None)
 

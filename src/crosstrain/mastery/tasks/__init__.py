@@ -1,8 +1,9 @@
 """Named tasks: a test, the facts that change it, and what its result means."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 import msgspec
@@ -14,6 +15,7 @@ from crosstrain.core import overlay
 from crosstrain.core.catalogue import Catalogue
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact, FactWanted
+from crosstrain.core.names import fold, romanised, same
 from crosstrain.core.notation import Modifier, parse, parse_amount
 from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
 from crosstrain.core.wording import listed
@@ -281,10 +283,30 @@ class Tasks(Mapping[str, Task]):
 
     def with_test(self, test: str) -> Sequence[str]:
         """Those that have this test, in whatever order its secondaries are. The house's secret ones are left out."""
-        first = test.partition(" ")[0]
         return [
-            name for name, own in self._tests.items() if own.partition(" ")[0] == first and _words(own) == _words(test)
+            name
+            for name in self._by_first_word.get(test.partition(" ")[0], ())
+            if _words(self._tests[name]) == _words(test)
         ]
+
+    def named(self, typed: str) -> str | None:
+        """The one whose name was typed."""
+        return same(typed, self._by_key.get(fold(typed), ()))
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self:
+            for key in {fold(name), romanised(name)}:
+                found[key].append(name)
+        return found
+
+    @cached_property
+    def _by_first_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, test in self._tests.items():
+            found[test.partition(" ")[0]].append(name)
+        return found
 
     def catalogue(self) -> Catalogue:
         rows = [
@@ -294,5 +316,6 @@ class Tasks(Mapping[str, Task]):
         return Catalogue(("Name", "Test", "Also", "Facts", "Fatigue"), rows)
 
 
+@lru_cache(maxsize=1024)
 def _words(test: str) -> list[str]:
     return sorted(re.findall(r"[^\s(),]+", test))
