@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from crosstrain import Ambiguous, Barred, Malformed, Refused
 from crosstrain.core.condition import Condition
-from crosstrain.core.request import Request
 from crosstrain.game import RuleSets
 from tests.mastery.sheets import game, noted, prepare, roll, sheet
 
