@@ -131,23 +131,31 @@ def read_task(test: str, rulebook: Rulebook) -> Action:
     return read_action(side, namer, Party.of([]))
 
 
-def stand_ins(side: Side, skill: str, rulebook: Rulebook) -> dict[str, Side]:
-    """By each step of a called roll, the roll with `skill` as an alternative there, so that it splits no further."""
-    suggested, namer = Rated(spell(skill, difficulties=True)), Namer([], rulebook)
-    task = namer.task(side.tested.name)
+def steps_of(side: Side, rulebook: Rulebook) -> list[Secondary]:
+    """The skills that a side calls for: its task's, and then those that are typed."""
+    task = Namer([], rulebook).task(side.tested.name)
     typed = [each for each in side.secondaries if not each.weight]
     named = {fold(option.name) for each in typed for option in each.options}
     of_task = read_task(rulebook.tasks[task].test, rulebook).side().secondaries if task else ()
     implied = [each for each in of_task if not each.weight and named.isdisjoint(fold(o.name) for o in each.options)]
-    found = {}
-    for step in (each for each in (*implied, *typed) if not each.options[-1].by):
-        widened = Secondary((*step.options, suggested))
-        items = (*side.secondaries, step) if step in implied else side.secondaries
-        part = " or ".join(option.name for option in step.options)
-        found[part] = replace(side, secondaries=tuple(widened if each is step else each for each in items))
-    if implied or typed:
-        return found
-    return {side.tested.name: replace(side, secondaries=(Secondary((suggested,)), *side.secondaries))}
+    return [*implied, *typed]
+
+
+def with_step(side: Side, step: Secondary, changed: Secondary) -> Side:
+    items = side.secondaries if step in side.secondaries else (*side.secondaries, step)
+    return replace(side, secondaries=tuple(changed if each == step else each for each in items))
+
+
+def stand_ins(side: Side, skill: str, rulebook: Rulebook) -> dict[str, Side]:
+    """By each step of a called roll, the roll with `skill` as an alternative there, so that it splits no further."""
+    suggested = Rated(spell(skill, difficulties=True))
+    if not (steps := steps_of(side, rulebook)):
+        return {side.tested.name: replace(side, secondaries=(Secondary((suggested,)), *side.secondaries))}
+    return {
+        " or ".join(each.name for each in step.options): with_step(side, step, Secondary((*step.options, suggested)))
+        for step in steps
+        if not step.options[-1].by
+    }
 
 
 def _with_side(action: Action, side: Side, namer: Namer, party: Party[core.Character]) -> Action:

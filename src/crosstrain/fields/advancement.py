@@ -16,7 +16,7 @@ from crosstrain.core.validation import LARGEST_NUMBER, LARGEST_POOL
 from crosstrain.core.wording import counted, listed
 from crosstrain.fields.abilities import find_archetype
 from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Named
-from crosstrain.fields.creation import at_creation, describe, ledger
+from crosstrain.fields.creation import at_creation, describe, picks_left
 from crosstrain.fields.names import find_purchase, near_misses
 from crosstrain.fields.rulebook import CULTURE, Rulebook
 
@@ -88,7 +88,7 @@ def quote_step(character: Character, step: Named, rulebook: Rulebook, pick: bool
 
 
 def _held(character: Character, rulebook: Rulebook, pick: bool) -> int:
-    return max(0, ledger(character, rulebook).left) if pick else character.mojo
+    return picks_left(character, rulebook) if pick else character.mojo
 
 
 def _unbuyable(character: Character, step: Named, rulebook: Rulebook) -> Refused:

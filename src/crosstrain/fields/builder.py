@@ -16,7 +16,15 @@ from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES, find_arc
 from crosstrain.fields.advancement import Ware, quote_step, wares
 from crosstrain.fields.character import Character, Named, Native
 from crosstrain.fields.creation import describe, free_fields, ledger
-from crosstrain.fields.names import NATIVE_CULTURE, culture_of, etiquette_of, filed_field, filed_skill, find_purchase
+from crosstrain.fields.names import (
+    NATIVE_CULTURE,
+    culture_of,
+    etiquette_of,
+    filed_field,
+    filed_skill,
+    find_purchase,
+    near_misses,
+)
 from crosstrain.fields.rulebook import Culture, Rulebook
 
 LOWEST_BEST_SCORE = 9
@@ -97,6 +105,21 @@ class Draft(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         if not self.is_poor:
             raise Refused(f"That is only for a set of six in which no score is {LOWEST_BEST_SCORE} or more.")
 
+    def with_placed(self, ability: str, score: int) -> Self:
+        """A rolled score that is placed already changes places with the one that the ability had."""
+        scores: dict[str, int | None] = {**self.scores, ability: score}
+        if score not in self.unplaced and self.scores.get(ability) != score:
+            holders = [name for name in ABILITIES if self.scores.get(name) == score]
+            scores |= dict.fromkeys(holders[:1], self.scores.get(ability))
+        placed = replace(self, scores={name: each for name, each in scores.items() if each is not None})
+        check(placed)
+        return placed
+
+    def with_culture(self, name: str, culture: Culture) -> Self:
+        """With its language and its etiquette too, where it has only one."""
+        language, etiquette = (each[0] if len(each) == 1 else "" for each in (culture.languages, culture.etiquettes))
+        return replace(self, culture=name, language=language, etiquette=etiquette)
+
     def with_rolled_age(self, dice: Dice) -> Self:
         if find_species(self.species) != "Human":
             raise Refused("Only a human's age is rolled. Choose one with the Guide.")
@@ -156,7 +179,7 @@ class Builder:
         if not quoted.affordable:
             raise Refused(f"{step} costs {quoted.price}, with {counted(quoted.held, 'pick')} left. Give one up first.")
         after = Builder(replace(self.draft, picks=(*self.draft.picks, self._written(step))), self._rulebook)
-        after.notes += quoted.notes
+        after.notes += near_misses([step.skill] if step.skill else [], self._rulebook)
         return after
 
     def unpicked(self, written: str) -> "Builder":
@@ -173,6 +196,14 @@ class Builder:
         unborrowed = replace(self.character, borrowed_field="")
         return [name for name in self._rulebook.fields if not self._rulebook.affinity(unborrowed, name).cheap]
 
+    @property
+    def question(self) -> str:
+        """What to ask before finishing with picks left."""
+        left = self.ledger.left
+        return (
+            f"{self.character.name} has {counted(left, 'pick')} unspent. Keep {'them' if left > 1 else 'it'} for later?"
+        )
+
     def finished(self, keep_picks: bool = False) -> Character:
         """Raises `PicksLeft` unless every pick is spent or the player means to keep some for later."""
         if not self.draft.name.strip():
@@ -180,9 +211,7 @@ class Builder:
         if self.ledger.faults:
             raise Refused(" ".join(self.ledger.faults))
         if self.ledger.left and not keep_picks:
-            raise PicksLeft(
-                f"{self.character.name} has {counted(self.ledger.left, 'pick')} unspent. Keep them for later?"
-            )
+            raise PicksLeft(self.question)
         return self.character
 
 

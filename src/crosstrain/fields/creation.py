@@ -122,6 +122,10 @@ def ledger(character: Character, rulebook: Rulebook) -> Ledger:
     return replace(counts, faults=tuple(faults), notes=tuple(_notes(character, made.fields.keys() - free, rulebook)))
 
 
+def picks_left(character: Character, rulebook: Rulebook) -> int:
+    return max(0, ledger(character, rulebook).left)
+
+
 def describe(step: Named) -> str:
     return str(step) if step.skill else f"+1 to {step.field}"
 

@@ -170,9 +170,9 @@ class Fields(RuleSet):
         return sheet.status(character, self.rulebook, self.picks_left(character))
 
     def picks_left(self, character: Character) -> int:
-        from crosstrain.fields.creation import ledger
+        from crosstrain.fields.creation import picks_left
 
-        return max(0, ledger(character, self.rulebook).left)
+        return picks_left(character, self.rulebook)
 
     def check(self, character: core.Character) -> Answer:
         from crosstrain.fields.creation import ledger

@@ -13,7 +13,7 @@ from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, same
 from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, TypedFact, spell, spell_person
-from crosstrain.core.request import Request
+from crosstrain.core.request import Remedy, Request
 from crosstrain.core.validation import scalar
 from crosstrain.game import Game
 from crosstrain.web.forms import Form
@@ -53,6 +53,10 @@ class GamePages(ABC):
 
     def facts(self, game: Game, side: Side, tester: Character | None) -> Sequence[Fact]:
         """What a side can take in its brackets. Each gets a control."""
+        return ()
+
+    def instead(self, game: Game, request: Request) -> tuple[Remedy, ...]:
+        """Other ways to make a test that could be rolled as it is."""
         return ()
 
     @abstractmethod
@@ -179,13 +183,17 @@ def _removals(side: Side) -> Iterator[Edit]:
 def side_by_side(own: GamePages, party: Sequence[Character], game: Game) -> dict[str, dict[str, list[Tile | None]]]:
     """Under each heading, a row for each number that is on anyone's sheet, with a cell for each character."""
     groups = [own.tiles(character, game) for character in party]
-    cells = [{tile.label: tile for group in each.values() for tile in group if tile.number} for each in groups]
     labels: dict[str, set[str]] = {}
     for each in groups:
         for heading in (heading for heading in each if heading not in own.folded):
             labels.setdefault(heading, set()).update(tile.label for tile in each[heading] if tile.number)
     return {
-        heading: {label: [each.get(label) for each in cells] for label in sorted(under)}
+        heading: {label: [row.get(label) for row in cells] for label in sorted(under)}
         for heading, under in labels.items()
-        if under
+        if under and (cells := [_by_label(each, (*own.folded, heading)) for each in groups])
     }
+
+
+def _by_label(tiles: Mapping[str, Sequence[Tile]], headings: Iterable[str]) -> dict[str, Tile]:
+    """Only under these headings, since a skill may share its name with a score."""
+    return {tile.label: tile for heading in headings for tile in tiles.get(heading, ()) if tile.number}

@@ -1,22 +1,30 @@
 """The d20 game's tiles, chips, pages and actions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
 from crosstrain.core.character import playing
-from crosstrain.core.errors import CrosstrainError, Malformed
+from crosstrain.core.dice import Dice
+from crosstrain.core.errors import Ambiguous, CrosstrainError, Malformed
 from crosstrain.core.facts import Fact
 from crosstrain.core.names import fold, same
-from crosstrain.core.notation import Rated, Secondary, Side, spell
-from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SAVES, SCORES, SPECIES
-from crosstrain.fields.action import CIRCUMSTANCES, DIFFICULTY_AMOUNTS
-from crosstrain.fields.advancement import wares
-from crosstrain.fields.builder import Builder, Draft
-from crosstrain.fields.character import Character, ScoreWanted
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell, spell_person
+from crosstrain.core.plain_dice import are_plain_dice
+from crosstrain.core.request import Remedy, Request
+from crosstrain.core.validation import validated
+from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SAVES, SCORES, SPECIES, score_named
+from crosstrain.fields.action import CIRCUMSTANCES, DIFFICULTY_AMOUNTS, steps_of, with_step
+from crosstrain.fields.advancement import Ware, quote, wares
+from crosstrain.fields.builder import Builder, Draft, check, cultures
+from crosstrain.fields.character import Character, Field, ScoreWanted
+from crosstrain.fields.creation import picks_left
 from crosstrain.fields.names import culture_of
-from crosstrain.fields.rulebook import CULTURE
+from crosstrain.fields.rulebook import CULTURE, Culture, Rulebook, kind_of
+from crosstrain.fields.sheet import Rollable, rollables, task_rollables
 from crosstrain.game import Game
 from crosstrain.web.actions import action, told
 from crosstrain.web.composer import Edit, GamePages, Tile, game_pages, names_in, with_secondary
@@ -26,6 +34,9 @@ from crosstrain.web.pages import Page, page
 from crosstrain.web.site import Visit
 
 RULES = Character.rules
+MOST_FRIENDS = 12  # With a chip for each step. Any other can be typed.
+BUILDERS_REGIONS = ("picks_left", "abilities", "age_die", "native", "fields", "count")
+TYPED_IN_THE_BUILDER = ("age", "culture", "language", "etiquette")
 
 
 @game_pages
@@ -33,89 +44,115 @@ class FieldsPages(GamePages):
     rules = RULES
     gm = "Guide"
     modifiers = (-2, -1, 1, 2)
-    examples = {"test": "Intelligence (Bridges)", "amount": "-2", "ratings": "Strength 16, War Craft 3"}
-    archetypes = ARCHETYPES
+    examples = {"test": "Intelligence (Bridges)", "amount": "-2", "ratings": "mojo +2, War Craft +3 (Bowyer)"}
+    abilities, saves, archetypes, species = ABILITIES, tuple(SAVES), tuple(ARCHETYPES), tuple(SPECIES)
+    archetype_choices = {name: f"{name} ({each.ability})" for name, each in ARCHETYPES.items()}
 
     def tiles(self, character: core.Character, game: Game) -> Mapping[str, Sequence[Tile]]:
-        own = playing(Character, character)
-        fields = sorted(own.fields.values(), key=lambda field: field.bonus)
-        best = {skill: field.bonus for field in fields for skill in field.skills}
-        return {
-            "Skills": [Tile(name, f"{bonus:+d}", str(_rated(name))) for name, bonus in sorted(best.items())],
-            "Abilities": _scores(own, ABILITIES),
-            "Saving rolls": _scores(own, SAVES),
-        }
+        found = rollables(playing(Character, character), _rulebook(game))
+        return {heading: [Tile(each.name, each.number, each.text) for each in found[heading]] for heading in found}
+
+    def tasks(self, game: Game) -> Sequence[Rollable]:
+        return task_rollables(_rulebook(game))
 
     def edits(self, game: Game, side: Side, tester: core.Character | None) -> Mapping[str, Iterable[Edit]]:
-        held = tester.fields if isinstance(tester, Character) else {}
-        names = [*sorted({skill for field in held.values() for skill in field.skills}), *sorted(held)]
+        held = [*tester.skills, *sorted(tester.fields)] if isinstance(tester, Character) else []
+        is_task = same(side.tested.name, _rulebook(game).tasks)
         return {
             "Difficulty": (
                 (f"{name} {by:+d}", replace(side, difficulty=name)) for name, by in DIFFICULTY_AMOUNTS.items()
             ),
             "Skill or field": (
-                (name, with_secondary(side, Secondary((_rated(name),))))
-                for name in names
+                (name, with_secondary(side, Secondary((Rated(spell(name, difficulties=True)),))))
+                for name in held
                 if fold(name) not in names_in(side)
             ),
-            "Roll it with": ((score, _rolled_with(side, score)) for score in SCORES),
+            "Roll it with": ((score, _rolled_with(side, score)) for score in SCORES if not is_task),
+            "A friend rolls a step": _friends(game, side, tester),
             "Contributing ability": (
-                (f"{name} {weight}", with_secondary(side, Secondary((Rated(name),), weight=weight)))
+                (f"{name} {weight}", _contributing(side, Secondary((Rated(name),), weight=weight)))
                 for name in ABILITIES
                 for weight in ("major", "minor")
+                if name != side.tested.name
             ),
         }
 
     def facts(self, game: Game, side: Side, tester: core.Character | None) -> Sequence[Fact]:
         return CIRCUMSTANCES
 
+    def instead(self, game: Game, request: Request) -> tuple[Remedy, ...]:
+        """Those who are ticked to roll one by one could make a group effort."""
+        members = game.party.players() if request.everyone else request.each
+        if len(members) < 2 or request.track or are_plain_dice(request.text):
+            return ()
+        test = game.parse(Request(request.text))[1]
+        if (at := test.open_side()) is None:
+            return ()
+        group = test.with_side(at, test.sides[at].made_by(*(_short(game, name) for name in members)))
+        return (Remedy("As one group effort", replace(request, text=str(group), each=(), everyone=None)),)
+
     def wanted(self, error: CrosstrainError) -> tuple[str, str] | None:
         return (error.who, error.score) if isinstance(error, ScoreWanted) else None
 
     def made(self, visit: Visit, form: Form) -> tuple[core.Character, Sequence[str]]:
-        return _builder(visit, form).finished(keep_picks=True), ()
-
-    def due_a_level(self, game: Game) -> list[Character]:
-        return [each for each in game.party.players().playing(Character) if game.ruleset().rulebook.level_due(each)]
-
-
-def _rated(name: str) -> Rated:
-    return Rated(spell(name, difficulties=True))
+        for field, skill in form.table("skill").items():
+            raise Ambiguous(f'"{skill}" is typed under {field}, but not added. Add it, or empty that box.')
+        builder = Builder(_draft(form), _rulebook(visit.game))
+        return builder.finished(keep_picks=form.flag("keep_picks")), builder.notes
 
 
-def _scores(character: Character, names: Iterable[str]) -> list[Tile]:
-    """A non-player character may lack some."""
-    tiles = []
-    for name in names:
-        try:
-            tiles.append(Tile(name, str(character.score(name)), name))
-        except ScoreWanted:
-            continue
-    return tiles
+def _rulebook(game: Game) -> Rulebook:
+    rulebook: Rulebook = game.ruleset().rulebook
+    return rulebook
+
+
+def _short(game: Game, name: str) -> str:
+    return spell_person(game.party.short_name(name))
 
 
 def _rolled_with(side: Side, score: str) -> Side:
     """A skill that stood where the score belongs moves into the parentheses."""
-    moved = () if same(side.tested.name, SCORES) else (Secondary((Rated(side.tested.name),)),)
+    is_score = score_named(side.tested.name) and not isinstance(side.tested.name, Quoted)
+    moved = () if is_score else (Secondary((Rated(side.tested.name),)),)
     return replace(side, tested=replace(side.tested, name=score), secondaries=(*moved, *side.secondaries))
 
 
-@page("table", "invitation", rules=RULES)
-@page("make", "gm", rules=RULES)
-def build(visit: Visit, _: Form) -> Page:
-    return Page("fields/build", {"abilities": ABILITIES, "species": SPECIES})
+def _contributing(side: Side, ability: Secondary) -> Side:
+    """Only one can, so it takes the place of any other."""
+    return replace(side, secondaries=(*(each for each in side.secondaries if not each.weight), ability))
 
 
-@page("advance", "gm", "player", rules=RULES)
-def advance(visit: Visit, query: Form) -> Page:
-    character = playing(Character, visit.character(query.text("who")))
-    menu, ledger = [*wares(character, visit.game.ruleset().rulebook)], visit.table.ledger(character.name)
-    return Page("fields/advance", {"character": character, "menu": menu, "ledger": ledger.explanation.grid})
+def _friends(game: Game, side: Side, tester: core.Character | None) -> Iterator[Edit]:
+    """Those who hold the step's skill come first."""
+    players = [each for each in game.party.players().playing(Character) if not tester or each.name != tester.name]
+    for step in steps_of(side, _rulebook(game)) if len(side.tested.by) < 2 else ():
+        *others, last = step.options
+        ranked = sorted(players, key=lambda each: not any(each.holding(option.name) for option in step.options))
+        for friend in islice(ranked, MOST_FRIENDS):
+            given = replace(step, options=(*others, replace(last, by=(_short(game, friend.name),))))
+            if given != step:
+                yield str(given), with_step(side, step, given)
 
 
-def _builder(visit: Visit, form: Form) -> Builder:
-    """The page holds the draft, so an unfinished character is stored nowhere."""
-    return Builder(replace(form.read(Draft), adjusted=True), visit.game.ruleset().rulebook)
+# The cards of the builder and of Advance
+
+
+class Card(Struct, frozen=True):
+    """One field, held or not, with the price of a skill in it and of +1 to it."""
+
+    name: str
+    held: Field | None
+    skill: Ware
+    bonus: Ware | None
+
+
+def _cards(character: Character, menu: Iterable[Ware]) -> list[Card]:
+    """In an order that no purchase changes, so that a field stays where it was tapped."""
+    offered = {(ware.field, ware.needs_skill): ware for ware in menu}
+    native = character.native and character.native.culture
+    names = sorted({name for name, _ in offered})
+    names.sort(key=lambda name: (name != native, kind_of(name) == CULTURE, name == CULTURE))
+    return [Card(name, character.fields.get(name), offered[name, True], offered.get((name, False))) for name in names]
 
 
 def _purchase(form: Form) -> str:
@@ -123,28 +160,151 @@ def _purchase(form: Form) -> str:
     if tapped := form.text("purchase"):
         return tapped
     field = form.text("field")
+    if field == CULTURE and not form.flag("people"):
+        raise Malformed("Type whose culture it is first.")
     if not (skill := form.text(f"skill:{field}")):
         raise Malformed("Type the skill's name first.")
     return f"{culture_of(form.text('people')) if field == CULTURE else field}: {skill}"
 
 
+# The builder. Its page holds the draft, so an unfinished character is stored nowhere.
+
+
+@page("table", "invitation", rules=RULES)
+@page("make", "gm", "applicant", rules=RULES)
+def build(visit: Visit, _: Form) -> Page:
+    draft = _draft(Form(visit.seat.draft))
+    return Page("fields/build", {"draft": draft, "regions": _regions(visit, draft, Form({}))})
+
+
 @action("question")
 def draft(visit: Visit, form: Form) -> Reply:
-    if form.read(Draft).wanted:
-        return Reply()
-    builder = _builder(visit, form)
-    if form.flag("unpick"):
-        builder = builder.unpicked(form.text("unpick"))
-    elif form.flag("purchase") or form.flag("field"):
-        builder = builder.picked(_purchase(form))
-    regions = {
-        "picks-left": fragment("fields/parts", "picks_left", builder.ledger),
-        "draft-fields": fragment("fields/parts", "fields", builder),
-        "draft-ledger": fragment("parts", "explained", builder.ledger.answer().explanation),
+    """Makes the change that a button asks for, if any, and draws all that follows from the draft."""
+    before = _draft(form)
+    after = _tapped(before, form, _cultures(visit))
+    changed = (name for name in TYPED_IN_THE_BUILDER if getattr(after, name) != getattr(before, name))
+    return Reply(regions=_regions(visit, after, form), fields={name: str(getattr(after, name)) for name in changed})
+
+
+def _draft(form: Form) -> Draft:
+    scores = {name: score for name in ABILITIES if (score := form.number(name)) is not None}
+    draft = validated(form.given(Draft) | {"scores": scores}, Draft)
+    check(draft)
+    return draft
+
+
+def _cultures(visit: Visit) -> dict[str, Culture]:
+    return cultures(_rulebook(visit.game), visit.game.party.players().playing(Character))
+
+
+def _tapped(draft: Draft, form: Form, offered: Mapping[str, Culture]) -> Draft:
+    """The second half of a double tap rolls nothing again."""
+    match form.text("tap").split(" ", 1):
+        case ["roll"] if not draft.rolled:
+            return draft.with_rolled(Dice())
+        case ["type"]:
+            return replace(draft, rolled=())
+        case ["six"] if draft.is_poor:
+            return draft.with_six_more(Dice())
+        case ["eighteen"] if draft.is_poor:
+            return draft.with_eighteen()
+        case ["age"] if draft.age is None:
+            return draft.with_rolled_age(Dice())
+        case ["culture", name] if name in offered:
+            return draft.with_culture(name, offered[name])
+        case [ability, score] if ability in ABILITIES:
+            return draft.with_placed(ability, validated(score, int))
+    return draft
+
+
+def _regions(visit: Visit, draft: Draft, form: Form) -> dict[str, str]:
+    builder = None if draft.wanted else _picked(Builder(draft, _rulebook(visit.game)), form)
+    offered = _cultures(visit)
+    chosen = same(culture_of(draft.culture), offered) if draft.culture else None
+    state = {
+        "draft": builder.draft if builder else draft,
+        "builder": builder,
+        "cards": _cards(builder.character, builder.wares()) if builder else [],
+        "cultures": offered,
+        "culture": chosen,
+        "abilities": ABILITIES,
+        "gm": visit.is_gm,
     }
-    return Reply(regions=regions)
+    return {f"draft-{name.replace('_', '-')}": fragment("fields/draft", name, state) for name in BUILDERS_REGIONS}
+
+
+def _picked(builder: Builder, form: Form) -> Builder:
+    if form.flag("unpick"):
+        return builder.unpicked(form.text("unpick"))
+    return builder.picked(_purchase(form)) if form.flag("purchase") or form.flag("field") else builder
+
+
+# Advancing
+
+
+@page("advance", "gm", "player", rules=RULES)
+def advance(visit: Visit, query: Form) -> Page:
+    """Picks that are left come first, unless the query asks for mojo."""
+    character = playing(Character, visit.character(query.text("who")))
+    picks = picks_left(character, _rulebook(visit.game))
+    pick = bool(picks) and not query.flag("mojo")
+    values = {
+        "character": character,
+        "picks": picks,
+        "pick": pick,
+        "cards": _cards(character, wares(character, _rulebook(visit.game), pick)),
+        "ledger": visit.table.ledger(character.name).explanation.grid,
+    }
+    return Page("fields/advance", values)
 
 
 @action()
 def buy(visit: Visit, form: Form) -> Reply:
-    return told(visit.table.buy(_purchase(form), who=visit.named(form.text("who"))))
+    """Asks first. The answer comes back with the price that was named, and no other is paid."""
+    character, pick = playing(Character, visit.character(form.text("who"))), form.flag("pick")
+    quoted = quote(character, _purchase(form), _rulebook(visit.game), pick)
+    if (price := form.number("price")) is None and quoted.affordable:
+        return Reply(confirm="\n\n".join((quoted.question, *quoted.notes)), fields={"price": str(quoted.cost)})
+    receipt = visit.table.play(quoted.move if price is None else replace(quoted.move, price=price), character.name)
+    return replace(told(receipt), notes=())
+
+
+# Sheets
+
+
+@action()
+def add_npc(visit: Visit, form: Form) -> Reply:
+    return told(visit.table.add(form.text("name"), form.text("ratings"), npc=True))
+
+
+@action()
+def correct(visit: Visit, form: Form) -> Reply:
+    """The boxes of a sheet that were edited, as one change. One that was emptied takes its part off."""
+    character = playing(Character, visit.character(form.text("whose")))
+    if not (items := [*_corrections(form), *_new_skill(form, character)]):
+        raise Malformed("Nothing was changed.")
+    return told(visit.table.set(", ".join(items), who=character.name))
+
+
+def _corrections(form: Form) -> Iterator[str]:
+    for name in form.fields:
+        kind, _, part = name.partition(":")
+        if kind == "figure":
+            yield f"{_quoted(part)} {form.text(name) or 'none'}"
+        elif kind == "words":
+            yield f"{part} {_quoted(form.text(name)) if form.flag(name) else 'none'}"
+
+
+def _new_skill(form: Form, character: Character) -> Iterator[str]:
+    field, skill = form.text("field"), form.text("skill")
+    if bool(field) != bool(skill):
+        raise Malformed("Give both the field and the skill.")
+    if field:
+        held = same(field, character.fields)
+        yield f"{_quoted(field)} {character.fields[held].bonus if held else 1} ({_quoted(skill)})"
+
+
+def _quoted(name: str) -> str:
+    if '"' in name:
+        raise Malformed("A name cannot hold a quotation mark.")
+    return f'"{name}"'

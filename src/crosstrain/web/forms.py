@@ -31,6 +31,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     go: str = ""
     regions: dict[str, str] = {}
     fields: dict[str, str] = {}
+    confirm: str = ""  # Nothing is done yet. If the user agrees to this, the form is sent again with `fields` added.
     result: str = ""  # The id of an entry with a new result to look at.
 
 

@@ -49,11 +49,12 @@ def preview(visit: Visit, form: Form) -> Reply:
     with suppress(CrosstrainError):
         composer = Composer(game, request, tester)
     begun = {} if request.track else completions(game, request.text, tester)
-    wanted = error and GAME_PAGES[visit.table.rules].wanted(error)
+    own = GAME_PAGES[visit.table.rules]
+    wanted, instead = error and own.wanted(error), own.instead(game, request) if odds else ()
     regions = {
         "completions": fragment("composer", "completions", begun),
         "questions": fragment("composer", "questions", questions, request.fits),
-        "preview": fragment("composer", "preview", odds, error, wanted, form.flag("calling")),
+        "preview": fragment("composer", "preview", odds, error, wanted, instead, form.flag("calling")),
         "modifiers": fragment("composer", "modifiers", composer),
         "tools": fragment("composer", "tools", composer),
     }

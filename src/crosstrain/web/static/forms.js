@@ -72,6 +72,8 @@ export function refuse(form, cause, button) {
   complain(form, cause, button);
 }
 
+const listed = (fields) => Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, [value]]));
+
 const busy = new WeakSet(); // Forms that await a reply, and buttons that were pressed a moment ago.
 
 export async function submit(form, button, uploads = {}) {
@@ -84,7 +86,9 @@ export async function submit(form, button, uploads = {}) {
     const fields = { ...fieldsOf(form), ...(button?.name && { [button.name]: [button.value] }), ...uploads };
     const request = JSON.stringify([options.do, fields]);
     const key = state.unanswered?.request === request ? state.unanswered.key : newKey();
-    const reply = await post(options.do, fields, key, 3);
+    let reply = await post(options.do, fields, key, 3);
+    if (reply.confirm && !confirm(reply.confirm)) return void (state.unanswered = null);
+    if (reply.confirm) reply = await post(options.do, { ...fields, ...listed(reply.fields) }, `${key}-agreed`, 3);
     state.unanswered = reply.lost ? { request, key } : null;
     if (reply.error) return refuse(form, reply.error, button);
     state.answers = isLive ? [] : Object.keys(reply.regions ?? {});

@@ -9,7 +9,7 @@
 //                           data-changed-only  send only what was edited, so as not to undo another's edit
 //                           data-draft         what is typed outlasts a reload
 //                           data-drop          takes what is dropped on the page: of a folder, files with these endings
-// On a button:              data-default       Enter presses it, in its own row or else anywhere in the form
+// On a button:              data-default       Enter presses it, in its own row or else (unless it says "row") anywhere in the form
 //                           data-open          open the composer on this test, for data-who
 //                           data-request       open the composer with these fields
 //                           data-use           put this in the form's test, or in its data-field
@@ -83,8 +83,8 @@ document.addEventListener("keypress", (event) => {
   if ("edit" in field.dataset) return edit(field);
   if (field.closest(".people") && field.list) return keepPicked(field);
   if (field.options) return;
-  const marked = (scope) => scope && $$("[data-default]", scope).findLast((button) => button.offsetParent);
-  (marked(field.closest(".row")) ?? marked(field.form))?.click();
+  const marked = (scope, but = "") => scope && $$(`[data-default]${but}`, scope).findLast((button) => button.offsetParent);
+  (marked(field.closest(".row")) ?? marked(field.form, ":not([data-default=row])"))?.click();
 });
 
 function showChosen() {
