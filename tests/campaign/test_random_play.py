@@ -159,7 +159,7 @@ class D20Evening(Evening):
     def pools(self, sheet):
         return [sheet.mojo, sheet.experience]
 
-    @rule(who=people, seed=seeds, mojo=st.integers(1, 14), after=st.none() | tests)
+    @rule(who=people, seed=seeds, mojo=st.integers(1, 14), after=st.none() | st.integers(0, 2))
     def bid(self, who, seed, mojo, after):
         if after is not None:
             self.act(self.table.roll, f"{self.tests[after]} -9", who=self.names[who], seed=seed)

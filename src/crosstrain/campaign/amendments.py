@@ -9,8 +9,7 @@ from crosstrain.campaign.campaign import Campaign, Moment
 from crosstrain.campaign.gradings import Grading
 from crosstrain.campaign.permissions import gm_only
 from crosstrain.campaign.store.log import AMEND, Sight
-from crosstrain.campaign.store.records import EntryRecord
-from crosstrain.campaign.store.rolls import cast_of, recorded
+from crosstrain.campaign.store.records import EntryRecord, cast_of, recorded
 from crosstrain.campaign.visibility import Receipt, gm_view, guarded
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice

@@ -9,8 +9,7 @@ from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.permissions import actor
 from crosstrain.campaign.store.log import ROLLS, Entry, Filter, Sight
-from crosstrain.campaign.store.records import ChangeRecord, EntryRecord
-from crosstrain.campaign.store.rolls import revived
+from crosstrain.campaign.store.records import ChangeRecord, EntryRecord, revived
 from crosstrain.campaign.store.state import Place, Writes
 from crosstrain.campaign.visibility import find_entry, gm_view, sight
 from crosstrain.core.errors import Refused

@@ -11,8 +11,7 @@ from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.gradings import Grading
 from crosstrain.campaign.permissions import Forbidden, actor, actors, known_game, permit
 from crosstrain.campaign.store.log import Entry, Sight
-from crosstrain.campaign.store.records import EntryRecord
-from crosstrain.campaign.store.rolls import recorded
+from crosstrain.campaign.store.records import EntryRecord, recorded
 from crosstrain.campaign.store.state import Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, receipt, sight
 from crosstrain.core.dice import Dice

@@ -10,8 +10,7 @@ from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
 from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
 from crosstrain.campaign.store.log import Entry
-from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord
-from crosstrain.campaign.store.rolls import cast_of, default_visibility, recorded
+from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord, cast_of, recorded
 from crosstrain.campaign.store.state import TABLE, Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, guarded, receipt, view
 from crosstrain.core.answer import as_json
@@ -21,7 +20,7 @@ from crosstrain.core.explanation import Grid
 from crosstrain.core.move import RollSituation
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Hint, Remedy, Request, Visibility
-from crosstrain.core.roll import Prepared, Roll
+from crosstrain.core.roll import Prepared, Roll, default_visibility
 from crosstrain.core.wording import counted, listed
 from crosstrain.game import Game
 from crosstrain.rounds import Round, prepare_round, testers_of

@@ -10,13 +10,12 @@ from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import Campaign, Seat
 from crosstrain.campaign.store.log import AMEND, Entry, Sight
-from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, converted
-from crosstrain.campaign.store.rolls import default_visibility, revived
+from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, converted, revived
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import CrosstrainError, Unknown
 from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.request import Hint, Request, Visibility
-from crosstrain.core.roll import Roller
+from crosstrain.core.roll import Roller, default_visibility
 from crosstrain.rounds import answer_of
 
 LEAST_TO_MOST_HIDDEN: tuple[Visibility, ...] = ("public", "private", "verdict", "secret")

@@ -11,7 +11,6 @@ import click
 from msgspec.structs import replace
 
 from crosstrain.cli import options, remedies, terminal
-from crosstrain.cli.drawing import Drawing
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import CrosstrainError, Malformed
@@ -134,5 +133,5 @@ def _warn(sources: Sources, said_anyway: Sequence[str] = ()) -> None:
         terminal.write(*_drawing(sources).complaint("Note", warning), stderr=True)
 
 
-def _drawing(sources: Sources, again: bool = False) -> Drawing:
-    return Drawing(terminal.width(), partial(remedies.command_for, sources, again=again))
+def _drawing(sources: Sources, again: bool = False) -> terminal.Drawing:
+    return terminal.Drawing(terminal.width(), partial(remedies.command_for, sources, again=again))

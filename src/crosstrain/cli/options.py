@@ -1,19 +1,61 @@
-"""The options that several commands take, and what they come to."""
+"""The options that several commands take: how a shell completes them, and what they come to."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
-from crosstrain.cli import completion, terminal
-from crosstrain.core.errors import Malformed
-from crosstrain.core.names import tidy
+from crosstrain.cli import terminal
+from crosstrain.cli.sources import Sources
+from crosstrain.core.errors import CrosstrainError, Malformed
+from crosstrain.core.names import beginning, tidy
 from crosstrain.core.notation import plain as plain_text
 from crosstrain.core.request import Everyone, Request, Visibility
 from crosstrain.game import GAMES
 from crosstrain.library.options import read_proxies
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+LEADS_TO_NAME = re.compile(r".*(?:[(,]| vs | or )\s*")
+
+
+def complete_characters(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    with suppress(CrosstrainError):
+        party = _sources(context, as_=None).game.party
+        return _fitting(typed, map(party.short_name, party))
+    return []
+
+
+def complete_skills(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """Inside a quoted test, the name that is being typed: `Fletching (Met`."""
+    before = LEADS_TO_NAME.match(typed)
+    lead = before[0] if before else ""
+    with suppress(CrosstrainError):
+        sources = _sources(context, context.params.get("as_"))
+        tester = sources.game.party[sources.who] if sources.who else None
+        vocabulary = sources.game.ruleset(tester).vocabulary(sources.game.scene, tester)
+        return [lead + name for name in _fitting(typed.removeprefix(lead), vocabulary.names)]
+    return []
+
+
+def complete_conditions(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    with suppress(CrosstrainError):
+        return _fitting(typed, (each.name for each in _sources(context, as_=None).game.scene.conditions))
+    return []
+
+
+def _sources(context: click.Context, as_: str | None) -> Sources:
+    given = context.params
+    party = given.get("party") or ()
+    sources = Sources(as_, party, given.get("campaign_path"), given.get("rules"), given.get("house"))
+    context.call_on_close(sources.close)
+    return sources
+
+
+def _fitting(typed: str, names: Iterable[str]) -> list[str]:
+    return beginning(typed, names) if typed else sorted(set(names))
 
 
 class Amount(click.ParamType[int]):
@@ -46,7 +88,7 @@ SOURCES = {
         "--as",
         "as_",
         metavar="WHO",
-        shell_complete=completion.characters,
+        shell_complete=complete_characters,
         help="A character's name, or a character file.",
     ),
     "several": click.option(
@@ -54,7 +96,7 @@ SOURCES = {
         "several",
         multiple=True,
         metavar="WHO",
-        shell_complete=completion.characters,
+        shell_complete=complete_characters,
         help="Whom it is for. Repeatable.",
     ),
     "party": click.option("--party", multiple=True, type=click.Path(), help='A file, a folder, or "demo". Repeatable.'),
@@ -68,7 +110,7 @@ SOURCES = {
     "json": click.option("--json", is_flag=True, help="Answer with one JSON object."),
 }
 
-test = click.argument("words", metavar="TEST", nargs=-1, shell_complete=completion.skills)
+test = click.argument("words", metavar="TEST", nargs=-1, shell_complete=complete_skills)
 entry = click.option("--entry", type=int, metavar="N", help="The entry to act on, by its number in the log.")
 dice = together(
     click.option("--dice", default="", metavar="FACES", help="Real dice, in order, such as 35,2."),
@@ -76,7 +118,7 @@ dice = together(
 )
 of_a_test = together(
     click.option(
-        "--assist", multiple=True, metavar="WHO", shell_complete=completion.characters, help="A helper. Repeatable."
+        "--assist", multiple=True, metavar="WHO", shell_complete=complete_characters, help="A helper. Repeatable."
     ),
     click.option("--proxy", multiple=True, metavar="SKILL=WHO", help="Who supplies a Secondary Modifier, or its ML."),
     click.option("--tiebreak", is_flag=True, help="Break a tied d100 contest."),
@@ -90,7 +132,7 @@ of_a_test = together(
         "--without",
         multiple=True,
         metavar="CONDITION",
-        shell_complete=completion.conditions,
+        shell_complete=complete_conditions,
         help="Leave out a condition, or fatigue. Repeatable.",
     ),
 )
@@ -129,7 +171,7 @@ of_a_round = together(
         "--each",
         multiple=True,
         metavar="WHO",
-        shell_complete=completion.characters,
+        shell_complete=complete_characters,
         help="As --all, for just those named. Any opponent rolls once. Repeatable.",
     ),
 )

@@ -1,6 +1,6 @@
 """The way of a test in either game: prepared, graded with dice, and kept as a roll that can be graded again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from crosstrain.core.dice import Choices, Dice, Faces, Throw
 from crosstrain.core.explanation import Explanation, Tone
 from crosstrain.core.facts import Fact
 from crosstrain.core.odds import Odds, Pace
-from crosstrain.core.request import Hint, Request
+from crosstrain.core.request import Hint, Request, Visibility
 from crosstrain.core.scene import Ruling
 
 
@@ -40,6 +40,16 @@ class Roller(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     def titled(self, test: str) -> str:
         return f"{self.who} · {test}" if self.who else test
+
+
+def default_visibility(rollers: Iterable[Roller]) -> Visibility:
+    """Secrecy never depends on remembering an option."""
+    rollers = list(rollers)
+    in_sight = [roller for roller in rollers if not roller.npc]
+    only_npcs = len(in_sight) < len(rollers) and not any(roller.names for roller in in_sight)
+    if only_npcs or any(roller.secret for roller in in_sight):
+        return "secret"
+    return "verdict" if any(roller.concealed for roller in in_sight) else "public"
 
 
 class Amount(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

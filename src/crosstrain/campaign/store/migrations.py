@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from crosstrain.campaign.store import records
 from crosstrain.campaign.store.database import FORMAT, Database, Register
 from crosstrain.campaign.store.log import AMEND, PAUSE, ROLLS, UNDO, Log
-from crosstrain.campaign.store.records import EntryRecord, RequestRecord, SavedRecord
-from crosstrain.campaign.store.rolls import recorded
+from crosstrain.campaign.store.records import EntryRecord, RequestRecord, SavedRecord, recorded
 from crosstrain.campaign.store.state import (
     HOUSE,
     NAME,

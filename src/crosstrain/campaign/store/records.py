@@ -3,12 +3,18 @@
 The exceptions are a sheet, which has the keys of a character file, and a roll's prepared test, which has a version.
 """
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
+
+from crosstrain.core.answer import as_json
+from crosstrain.core.request import Request
+from crosstrain.core.roll import Roll, Roller, default_visibility
+from crosstrain.game import ruleset_type
 
 T = TypeVar("T")
 
@@ -202,6 +208,48 @@ class CallRecord(Record, frozen=True):
     responses: dict[str, ResponseRecord]  # By id.
 
 
+# From values to records, and back
+
+
 def converted(value: object, kind: type[T]) -> T:
     """A value as its record, or a record as its value. A name that only one of them has is an error."""
     return msgspec.convert(msgspec.to_builtins(value, enc_hook=str), kind, dec_hook=lambda _, text: Fraction(text))
+
+
+def cast_of(roll: Roll, ids: Mapping[str, str]) -> Cast:
+    return {name: ids[name] for roller in roll.rollers for name in (*roller.names, *roller.friends)}
+
+
+def recorded(roll: Roll, rules: str, cast: Cast, spent: Iterable[ChangeRecord] = ()) -> RollRecord:
+    result = roll.result
+    whole, for_players = result.explain(), result.explain_to_players()
+    changes = (ChangeRecord("sheet", cast[change.who], change.key, change.amount) for change in result.changes)
+    return RollRecord(
+        request=converted(roll.request, RequestRecord),
+        sides=tuple(_side(roller, cast) for roller in roll.rollers),
+        faces=roll.faces,
+        prepared_as=next(name for name, kind in ruleset_type(rules).stored().items() if type(roll.prepared) is kind),
+        prepared=Raw(msgspec.json.encode(roll.prepared)),
+        json=Raw(msgspec.json.encode(as_json(result))),
+        explanation=converted(whole, ExplanationRecord),
+        verdict=converted(result.explain_verdict(), ExplanationRecord),
+        for_players=None if for_players == whole else converted(for_players, ExplanationRecord),
+        choices=roll.choices,
+        memos=roll.memos,
+        changes=(*changes, *spent),
+        holds_secret=default_visibility(roll.rollers) != "public",
+    )
+
+
+def _side(roller: Roller, cast: Cast) -> SideRecord:
+    testers, friends = (tuple(cast[name] for name in names) for names in (roller.names, roller.friends))
+    return SideRecord(testers, friends, roller.skill)
+
+
+def revived(entry: EntryRecord, rules: str) -> Roll:
+    record = entry.roll
+    assert record
+    prepared = msgspec.json.decode(record.prepared, type=ruleset_type(rules).stored()[record.prepared_as])
+    result = prepared.grade(lambda role, _: record.faces[role], record.choices)
+    request = converted(record.request, Request)
+    return Roll(request, prepared, result, record.faces, entry.dice, record.choices, record.memos)

@@ -1,16 +1,17 @@
-"""Every command by name, and the way from arguments to one of them."""
+"""Every command by name, the way from arguments to one of them, and the one that lets a shell complete them."""
 
 from importlib import import_module
 
 import click
 
-from crosstrain.cli import framework, terminal
+from crosstrain.cli import framework, options, terminal
 from crosstrain.cli.sources import Sources
+from crosstrain.core.answer import Answer
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import suggestion
 from crosstrain.core.request import Hint
 
-# Under each heading of the help, each command and the module that holds it.
+# Under each heading of the help, each command and the module that holds it, unless that is this one.
 COMMANDS = {
     "Play": {
         "roll": "rolls",
@@ -21,11 +22,11 @@ COMMANDS = {
         "undo": "rolls",
         "redo": "rolls",
         "condition": "conditions",
-        "track": "tracks",
+        "track": "rolls",
         "rest": "moves",
         "weakness": "moves",
         "note": "history",
-        "serve": "serve",
+        "serve": "campaign",
     },
     "Plan": {"odds": "questions", "who": "questions", "cost": "questions", "list": "questions"},
     "Characters": dict.fromkeys(
@@ -50,7 +51,7 @@ COMMANDS = {
         "flag": "moves",
         "develop": "moves",
     },
-    "Shell": {"completion": "shell"},
+    "Shell": {"completion": ""},
 }
 MODULES = {name: module for commands in COMMANDS.values() for name, module in commands.items()}
 
@@ -77,7 +78,7 @@ class Commands(framework.Group):
 
 
 def _loaded(name: str) -> click.Command:
-    members = vars(import_module(f"{__package__}.{MODULES[name]}")).values()
+    members = vars(import_module(f".{MODULES[name]}", __package__)).values()
     return next(member for member in members if isinstance(member, click.Command) and member.name == name)
 
 
@@ -108,3 +109,15 @@ def dispatch(arguments: list[str]) -> int:
     except terminal.Unwritable as error:
         return framework.fail_to_write(error)
     return int(status or 0)
+
+
+@framework.command("completion bash >> ~/.bashrc")
+@click.argument("shell", type=options.one_of("bash", "zsh", "fish"))
+def completion(sources: Sources, shell: str) -> Answer | None:
+    """Print the script that sets up tab completion."""
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind
+    script = kind(crosstrain, {}, "crosstrain", "_CROSSTRAIN_COMPLETE").source()
+    return framework.document(script.splitlines(), sources, "script")

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from crosstrain import questions
-from crosstrain.cli import completion, options, terminal
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, said
 from crosstrain.core.errors import Malformed, Refused, Unknown
@@ -114,7 +114,7 @@ def export(sources: Sources, folder: Path, replace: bool) -> Answer:
 
 
 @cli.command('set "Stealth 80" --as Tamsin', "several campaign", name="set")
-@click.argument("words", metavar="RATINGS", nargs=-1, shell_complete=completion.skills)
+@click.argument("words", metavar="RATINGS", nargs=-1, shell_complete=options.complete_skills)
 @options.everyone
 @click.option("--npc/--player", default=None, help="Make it a non-player character, or a player's.")
 def set_(sources: Sources, words: tuple[str, ...], npc: bool | None, **given: bool) -> Answer:
@@ -128,7 +128,7 @@ def set_(sources: Sources, words: tuple[str, ...], npc: bool | None, **given: bo
 
 
 @cli.command('rename Nib "Nib Corvus"', "campaign")
-@click.argument("who", shell_complete=completion.characters)
+@click.argument("who", shell_complete=options.complete_characters)
 @click.argument("new")
 def rename(sources: Sources, who: str, new: str) -> Answer:
     """Give a character a new name. The old one still finds it."""
@@ -136,7 +136,7 @@ def rename(sources: Sources, who: str, new: str) -> Answer:
 
 
 @cli.command("remove Nib", "as campaign")
-@click.argument("words", metavar="WHO", nargs=-1, shell_complete=completion.characters)
+@click.argument("words", metavar="WHO", nargs=-1, shell_complete=options.complete_characters)
 def remove(sources: Sources, words: tuple[str, ...]) -> Answer:
     """Take a character out of the campaign. This can be undone."""
     if bool(words) == bool(sources.who):

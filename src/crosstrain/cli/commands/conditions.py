@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from crosstrain.cli import completion
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, said
 from crosstrain.core.errors import Malformed
@@ -52,7 +52,7 @@ def _name_and_amount(typed: str) -> tuple[str, str]:
 
 
 @cli.command("condition remove darkness", "several campaign", name="remove")
-@click.argument("words", metavar="NAME", nargs=-1, required=True, shell_complete=completion.conditions)
+@click.argument("words", metavar="NAME", nargs=-1, required=True, shell_complete=options.complete_conditions)
 @players
 def remove_condition(sources: Sources, words: tuple[str, ...], players: bool) -> Answer:
     """Lift a condition."""

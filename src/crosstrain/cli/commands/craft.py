@@ -6,8 +6,8 @@ import click
 from click.core import ParameterSource
 from msgspec.structs import replace
 
-from crosstrain.cli import completion, options
 from crosstrain.cli import framework as cli
+from crosstrain.cli import options
 from crosstrain.cli.commands.rolls import rolled
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer, answer
@@ -125,7 +125,7 @@ def _split_asked(sources: Sources, result: Result) -> int | None:
 
 @cli.command("workshop 3 --as Borin --trade Weaponcraft", "several campaign")
 @click.argument("stars", type=options.Amount())
-@click.option("--trade", metavar="SKILL", shell_complete=completion.skills, help="The one skill that it serves.")
+@click.option("--trade", metavar="SKILL", shell_complete=options.complete_skills, help="The one skill that it serves.")
 @click.option("--all", "everyone", is_flag=True, help="For everyone who has none of their own.")
 def workshop(sources: Sources, stars: int, trade: str | None, everyone: bool) -> Answer:
     """Give a crafter a workshop of 1 to 5 stars (d100)."""

@@ -9,7 +9,6 @@ from crosstrain.campaign.history import Reading, by_day
 from crosstrain.campaign.visibility import Receipt, View
 from crosstrain.cli import framework as cli
 from crosstrain.cli import options, terminal
-from crosstrain.cli.drawing import bold, clauses, wrapped
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer
 from crosstrain.core.errors import Malformed
@@ -92,10 +91,10 @@ def _rows(views: Iterable[View]) -> Iterator[str]:
     """Plain rows, not a table, so that a long log starts at once and needs no memory."""
     width, day = terminal.width() - MARGIN, None
     for day, shown_that_day in by_day(views):
-        yield bold(f"{day:%A %Y-%m-%d}")
+        yield terminal.bold(f"{day:%A %Y-%m-%d}")
         for shown in shown_that_day:
             lead = click.style(f"{shown.number:>5}  {shown.time.astimezone():%H:%M}  ", dim=True)
-            rows = [row for part in _parts(shown) for row in wrapped(part, width)]
+            rows = [row for part in _parts(shown) for row in terminal.wrapped(part, width)]
             yield lead + f"\n{'':{MARGIN}}".join(rows)
     if day is None:
         yield "There are no entries to show."
@@ -104,7 +103,7 @@ def _rows(views: Iterable[View]) -> Iterator[str]:
 def _parts(shown: View) -> list[str]:
     """What happened, and in brackets how it was entered."""
     told = shown.explanation or Explanation()
-    parts = [part for part in (*clauses(shown.summary), told.title, told.headline) if part]
+    parts = [part for part in (*terminal.clauses(shown.summary), told.title, told.headline) if part]
     facts = shown.marks
     if shown.dice:
         facts.append(f"{' and '.join(shown.dice)} dice")

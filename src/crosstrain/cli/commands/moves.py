@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from crosstrain.cli import completion, options, terminal
 from crosstrain.cli import framework as cli
-from crosstrain.cli.drawing import wrapped
+from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
 from crosstrain.core.answer import Answer
 from crosstrain.core.dice import Dice
@@ -32,7 +31,7 @@ def fate(sources: Sources, entry: int | None, dice: str, seed: int | None, **giv
     table, cup = sources.need_table(), Dice(dice, seed)
     receipt = table.fate(entry, who=sources.who, dice=cup, **given)
     if receipt.entry and receipt.data["pending"] and sources.interactive:
-        terminal.write(*wrapped(f"{receipt.entry.summary}.", terminal.width()))
+        terminal.write(*terminal.wrapped(f"{receipt.entry.summary}.", terminal.width()))
         spend = click.confirm("Spend it?", default=None)
         click.echo()
         receipt = table.fate(receipt.number, who=sources.who, spend=spend, dice=cup)
@@ -62,13 +61,16 @@ def bid(sources: Sources, mojo: int, entry: int | None, **given: Any) -> Answer:
 @click.option("--reason", metavar="TEXT", help="What it is for (d20).")
 @click.option("--fate", type=options.Amount(), help="Fate Points (d100).")
 @click.option(
-    "--skill", metavar="SKILL", shell_complete=completion.skills, help="The skill that the Fate Points are tied to."
+    "--skill",
+    metavar="SKILL",
+    shell_complete=options.complete_skills,
+    help="The skill that the Fate Points are tied to.",
 )
 @click.option(
     "--boost",
     multiple=True,
     metavar="SKILL",
-    shell_complete=completion.skills,
+    shell_complete=options.complete_skills,
     help="A Mastery Boost (d100). Repeatable.",
 )
 def award(sources: Sources, everyone: bool, npcs: bool, **given: Any) -> Answer:
@@ -92,7 +94,7 @@ def weakness(sources: Sources, entry: int | None) -> Answer:
 
 
 @cli.command("flag Fletching, Stealth --as Tamsin", "as campaign")
-@click.argument("words", metavar="SKILLS", nargs=-1, required=True, shell_complete=completion.skills)
+@click.argument("words", metavar="SKILLS", nargs=-1, required=True, shell_complete=options.complete_skills)
 def flag(sources: Sources, words: tuple[str, ...]) -> Answer:
     """Mark skills for a development roll (d100)."""
     skills = [skill.strip() for skill in " ".join(words).split(",") if skill.strip()]
