@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from crosstrain.core.wording import figure
+from crosstrain.core.phrases import figure
 from crosstrain.game import RuleSets
 from crosstrain.mastery.craft.article import Article, Articles
 

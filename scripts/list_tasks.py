@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from crosstrain.core.wording import figure, listed
+from crosstrain.core.phrases import figure, listed
 from crosstrain.mastery.tasks import Task, TaskFact, Variant, defined, in_words
 from crosstrain.mastery.tasks.effects import BLANK, Due, Earns, Effect, Track, When, word
 

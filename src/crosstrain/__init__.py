@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from crosstrain import mastery as mastery
     from crosstrain.campaign.visibility import Receipt as Receipt
     from crosstrain.campaign.visibility import View as View
+    from crosstrain.core.answer import Explanation as Explanation
+    from crosstrain.core.character import Party as Party
     from crosstrain.core.contest import ContestOdds as ContestOdds
     from crosstrain.core.distribution import Distribution as Distribution
     from crosstrain.core.distribution import total as total
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
     from crosstrain.core.errors import Malformed as Malformed
     from crosstrain.core.errors import Refused as Refused
     from crosstrain.core.errors import Unknown as Unknown
-    from crosstrain.core.explanation import Explanation as Explanation
-    from crosstrain.core.party import Party as Party
     from crosstrain.core.request import Request as Request
     from crosstrain.library.rolls import Character as Character
     from crosstrain.library.rolls import Odds as Odds
@@ -42,8 +42,8 @@ _NAMES = {
     "core.contest": "ContestOdds",
     "core.distribution": "Distribution total",
     "core.errors": "Ambiguous Barred CrosstrainError Malformed Refused Unknown",
-    "core.explanation": "Explanation",
-    "core.party": "Party",
+    "core.answer": "Explanation",
+    "core.character": "Party",
     "core.request": "Request",
     "library.rolls": "Character Odds Result contest_odds craft craft_odds load odds roll success_values who",
     "library.table": "Table create_campaign open_campaign restore_campaign",

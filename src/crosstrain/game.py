@@ -10,11 +10,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.character import Character
+from crosstrain.core.character import Character, Party
 from crosstrain.core.errors import CrosstrainError, Faults, Faulty, Malformed, Unknown, located
 from crosstrain.core.names import fold, pick, proper, same, suggestion
 from crosstrain.core.notation import Rated, Test, parse, spell_person
-from crosstrain.core.party import Party
 from crosstrain.core.plain_dice import are_plain_dice, prepare_dice
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Prepared

@@ -2,17 +2,15 @@
 
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue, Explanation, Grid, as_json
 from crosstrain.core.character import Character
 from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import identity
 from crosstrain.core.odds import Odds
+from crosstrain.core.phrases import percent
 from crosstrain.core.request import NAME_SOMEONE, Request
 from crosstrain.core.roll import Prepared
-from crosstrain.core.wording import percent
 from crosstrain.game import GAMES, Game
 from crosstrain.rounds import Round, RoundOdds
 

@@ -8,16 +8,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer
+from crosstrain.core.answer import Answer, Bar, Explanation, Grid
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice, Throw
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused
-from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.names import identity
+from crosstrain.core.phrases import percent
 from crosstrain.core.plain_dice import PlainDice, are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
-from crosstrain.core.wording import percent
 from crosstrain.game import Game
 
 

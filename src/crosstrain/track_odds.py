@@ -9,14 +9,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from crosstrain.core.answer import Bar, Explanation, Grid
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import CrosstrainError, Malformed
-from crosstrain.core.explanation import Bar, Explanation, Grid
 from crosstrain.core.odds import CHART_ROWS, CONFIDENCES, MOST_TIMES, MOST_TIRING_TIMES
+from crosstrain.core.phrases import amount, counted, listed, percent
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide
 from crosstrain.core.scene import Scene
-from crosstrain.core.wording import amount, counted, listed, percent
 from crosstrain.core.worker import Course, Worker, too_long
 from crosstrain.game import Game
 from crosstrain.rounds import unable_as_json

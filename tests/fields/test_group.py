@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from crosstrain import Malformed, Refused
-from crosstrain.core.condition import Condition
 from crosstrain.core.request import Request
+from crosstrain.core.scene import Condition
 from tests.brute_force import chances, every_result
 from tests.fields.sheets import game, sheet
 

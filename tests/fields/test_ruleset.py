@@ -12,8 +12,8 @@ import pytest
 
 from crosstrain import Ambiguous, Malformed, Unknown
 from crosstrain.core.answer import as_json
-from crosstrain.core.condition import Condition
 from crosstrain.core.request import Request
+from crosstrain.core.scene import Condition
 from crosstrain.fields import Prepared
 from tests.fields.sheets import RULES, game, house, prepare, sheet
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from crosstrain import Ambiguous, Malformed, Refused, Unknown
-from crosstrain.core.condition import Condition
 from crosstrain.core.request import Request
+from crosstrain.core.scene import Condition
 from crosstrain.fields.abilities import ABILITIES, SAVES
 from crosstrain.fields.character import Native
 from crosstrain.fields.fit import NO_FIT

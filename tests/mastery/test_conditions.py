@@ -1,7 +1,7 @@
 import pytest
 
 from crosstrain import Ambiguous, Unknown
-from crosstrain.core.condition import Condition
+from crosstrain.core.scene import Condition
 from tests.mastery.sheets import ABLE, RULES, game, prepare, roll, sheet
 
 MASTERY = RULES["mastery"]

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from crosstrain.core.answer import as_json
+from crosstrain.core.character import Party
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Barred, Malformed, Refused, Unknown
 from crosstrain.core.move import RollSituation, Situation
-from crosstrain.core.party import Party
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Roll
 from crosstrain.core.scene import Ruling, Scene

@@ -1,7 +1,7 @@
 import pytest
 
 from crosstrain import Barred, Malformed, Refused
-from crosstrain.core.condition import Condition
+from crosstrain.core.scene import Condition
 from crosstrain.mastery import success
 from crosstrain.mastery.success import outcome
 from tests.mastery.sheets import noted, prepare, roll, sheet

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosstrain import Ambiguous, Barred, Malformed, Refused
-from crosstrain.core.condition import Condition
+from crosstrain.core.scene import Condition
 from crosstrain.game import RuleSets
 from tests.mastery.sheets import game, noted, prepare, roll, sheet
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from crosstrain.core.condition import Condition
+from crosstrain.core.scene import Condition
 from tests.mastery.sheets import ABLE, roll, sheet
 
 GUARD = sheet("Odo", Awareness=57, Stealth=73, Will=9, npc=True)

@@ -15,10 +15,10 @@ from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold, same
+from crosstrain.core.phrases import listed
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
-from crosstrain.core.wording import listed
 from crosstrain.game import Game
 
 Change = Callable[[Request], Request]

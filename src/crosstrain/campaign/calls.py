@@ -14,10 +14,10 @@ from crosstrain.campaign.seats import kept, recalled
 from crosstrain.campaign.store.log import Entry
 from crosstrain.campaign.store.records import CallRecord, ResponseRecord
 from crosstrain.campaign.visibility import Receipt, View, gm_view, guarded
+from crosstrain.core.answer import Explanation
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused, Unknown
-from crosstrain.core.explanation import Explanation
 from crosstrain.core.facts import FactWanted
 from crosstrain.core.names import pick
 from crosstrain.core.notation import Test

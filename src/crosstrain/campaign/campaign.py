@@ -25,12 +25,10 @@ from crosstrain.campaign.store.records import (
     converted,
 )
 from crosstrain.campaign.store.state import HOUSE, NAME, TABLE, Place, State, Writes, flattened, ruling_place
-from crosstrain.core.character import Character
-from crosstrain.core.condition import Condition
+from crosstrain.core.character import Character, Party
 from crosstrain.core.errors import Refused, located
 from crosstrain.core.names import identity
-from crosstrain.core.party import Party
-from crosstrain.core.scene import Ruling, Scene
+from crosstrain.core.scene import Condition, Ruling, Scene
 from crosstrain.core.validation import validated
 from crosstrain.game import GAMES, Game, RuleSets, ruleset_type
 

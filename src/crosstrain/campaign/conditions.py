@@ -11,12 +11,12 @@ from crosstrain.campaign.permissions import actors, as_players_know, gm_only
 from crosstrain.campaign.store.records import ConditionRecord, EntryRecord, converted
 from crosstrain.campaign.store.state import HOUSE, Writes, condition_place
 from crosstrain.campaign.visibility import Receipt, receipt
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold, identity, pick, proper
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE
+from crosstrain.core.scene import Condition
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import listed
 from crosstrain.game import Game, RuleSets
 
 MOST_TARGETS = 100

@@ -18,9 +18,8 @@ from crosstrain.campaign.store.log import AMEND, REDO, ROLLS, UNDO, Entry, Filte
 from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import NOW, Place
 from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt, sight, view
-from crosstrain.core.answer import Answer
+from crosstrain.core.answer import Answer, Explanation, Grid
 from crosstrain.core.errors import Malformed, Refused, Unknown
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import pick, same, tidy
 from crosstrain.core.request import Remedy
 from crosstrain.game import GAMES, ruleset_type

@@ -17,9 +17,9 @@ from crosstrain.campaign.visibility import Receipt, find_entry, receipt, sight
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.move import Edit, Move, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE, OVERRULE, Everyone
 from crosstrain.core.roll import Roll
-from crosstrain.core.wording import listed
 
 MOST_NAMED = 30  # Characters, in the words of one entry.
 

@@ -7,12 +7,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import Campaign
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE, Everyone, Hint, Request
 from crosstrain.core.roll import Prepared
-from crosstrain.core.wording import listed
+from crosstrain.core.scene import Condition
 from crosstrain.game import Game
 
 P = ParamSpec("P")

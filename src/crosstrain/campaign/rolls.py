@@ -13,15 +13,14 @@ from crosstrain.campaign.store.log import Entry
 from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord, cast_of, recorded
 from crosstrain.campaign.store.state import TABLE, Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, guarded, receipt, view
-from crosstrain.core.answer import as_json
+from crosstrain.core.answer import Grid, as_json
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Barred, CrosstrainError, Malformed, Refused
-from crosstrain.core.explanation import Grid
 from crosstrain.core.move import RollSituation
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Hint, Remedy, Request, Visibility
 from crosstrain.core.roll import Prepared, Roll, default_visibility
-from crosstrain.core.wording import counted, listed
 from crosstrain.game import Game
 from crosstrain.rounds import Round, prepare_round, testers_of
 from crosstrain.track_odds import MOST_WORKERS, TrackQuestion

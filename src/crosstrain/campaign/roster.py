@@ -14,14 +14,13 @@ from crosstrain.campaign.permissions import actors, gm_only
 from crosstrain.campaign.store.state import Place, Writes, condition_place
 from crosstrain.campaign.visibility import Receipt, receipt
 from crosstrain.core.answer import as_json
-from crosstrain.core.character import Character, playing
+from crosstrain.core.character import Character, playing, refuse_crowd
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, located
 from crosstrain.core.move import Edit
 from crosstrain.core.names import identity, proper
-from crosstrain.core.party import refuse_crowd
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.request import Everyone, Hint
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import counted, listed
 from crosstrain.files.loader import Loader, Skipped
 
 # What becomes of a character who is there already.

@@ -15,14 +15,13 @@ from crosstrain.campaign.store.log import Sight, Step, Tally
 from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
 from crosstrain.campaign.store.state import TABLE, Place
 from crosstrain.campaign.visibility import Receipt, receipt
-from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.answer import Answer, Explanation, Grid, as_json
 from crosstrain.core.errors import Ambiguous, CrosstrainError, Malformed, Misworded, Refused
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import fold, identity, pick, proper
 from crosstrain.core.notation import Side, Test
+from crosstrain.core.phrases import amount, counted, listed
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Roll
-from crosstrain.core.wording import amount, counted, listed
 from crosstrain.game import Game
 from crosstrain.track_odds import MOST_WORKERS, why_never
 

@@ -12,8 +12,8 @@ from crosstrain.campaign.store.state import NAME, Place, State, Writes
 from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt
 from crosstrain.core.errors import Refused
 from crosstrain.core.names import identity
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint
-from crosstrain.core.wording import listed
 
 MOST_NAMED = 5
 

@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from crosstrain.campaign.campaign import Campaign, Seat
 from crosstrain.campaign.store.log import AMEND, Entry, Sight
 from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, converted, revived
-from crosstrain.core.answer import Answer
+from crosstrain.core.answer import Answer, Explanation, Grid
 from crosstrain.core.errors import CrosstrainError, Unknown
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.request import Hint, Request, Visibility
 from crosstrain.core.roll import Roller, default_visibility
 from crosstrain.rounds import answer_of

@@ -12,9 +12,8 @@ from msgspec.structs import replace
 
 from crosstrain.cli import options, remedies, terminal
 from crosstrain.cli.sources import Sources
-from crosstrain.core.answer import Answer
+from crosstrain.core.answer import Answer, Explanation
 from crosstrain.core.errors import CrosstrainError, Malformed
-from crosstrain.core.explanation import Explanation
 
 ANY_SOURCE = "as party campaign rules house"
 

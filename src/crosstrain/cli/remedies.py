@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from crosstrain.cli.sources import Sources
-from crosstrain.core.condition import Condition
 from crosstrain.core.request import Hint, Remedy, Request
+from crosstrain.core.scene import Condition
 
 # What a command that failed was given besides its request, which goes with the command that would work.
 CARRIED = ("entry", "drop", "dice", "seed", "times", "reach", "odds")

@@ -10,9 +10,9 @@ from crosstrain.cli import terminal
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.names import tidy
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.scene import Scene
-from crosstrain.core.wording import listed
 from crosstrain.files.loader import SUFFIXES, Loader
 from crosstrain.game import Game, RuleSets, load_house
 

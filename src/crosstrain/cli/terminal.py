@@ -20,11 +20,11 @@ from typing import TextIO, TypeVar
 import click
 from anyascii import anyascii
 
-from crosstrain.core.condition import Condition
-from crosstrain.core.explanation import Bar, Explanation, Grid, Line
+from crosstrain.core.answer import Bar, Explanation, Grid, Line
 from crosstrain.core.names import UNPRINTABLE
+from crosstrain.core.phrases import percent
 from crosstrain.core.request import Remedy
-from crosstrain.core.wording import percent
+from crosstrain.core.scene import Condition
 
 T = TypeVar("T")
 

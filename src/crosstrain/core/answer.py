@@ -1,18 +1,83 @@
-"""An answer in both its forms: for a program, and for a person."""
+"""An answer in both its forms: data for a program, and an explanation for a person.
 
-from collections.abc import Mapping, Sequence
+An explanation is plain data too. The terminal and the browser each draw it, and know no rule.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from crosstrain.core.explanation import Explanation
-from crosstrain.core.request import Hint
+from crosstrain.core.names import fold
+from crosstrain.core.phrases import percent
+from crosstrain.core.request import Hint, Remedy
+from crosstrain.core.scene import Condition
+
+Tone = Literal["good", "bad", "plain"]
 
 # What values carry for Python callers alone: too bulky to print.
 UNPRINTED = frozenset({"prepared", "total"})
+
+
+class Line(Struct, frozen=True):
+    """An amount and its source. A `total` sums the lines above it."""
+
+    amount: str
+    text: str
+    total: bool = False
+
+
+class Bar(Struct, frozen=True):
+    label: str
+    chance: Fraction
+    tone: Tone = "plain"
+
+
+class Grid(Struct, frozen=True):
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Explanation(Struct, frozen=True):
+    """Drawn in the order of its fields."""
+
+    title: str = ""
+    headline: str = ""
+    tone: Tone = "plain"
+    lines: tuple[Line, ...] = ()
+    bars: tuple[Bar, ...] = ()
+    grid: Grid | None = None
+    parts: tuple["Explanation", ...] = ()
+    notes: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()  # With a result, the tests that are due.
+    earned: tuple[Condition, ...] = ()  # Offered, and never added unasked.
+
+    def __str__(self) -> str:
+        return "\n".join(self._rows())
+
+    def with_parts(self) -> Iterator["Explanation"]:
+        """This one, and every one inside it."""
+        yield self
+        for part in self.parts:
+            yield from part.with_parts()
+
+    def _rows(self) -> Iterator[str]:
+        yield from filter(None, (self.title, self.headline))
+        yield from (f"{line.amount:>5}  {line.text}" for line in self.lines)
+        yield from (f"{percent(bar.chance):>7}  {bar.label}" for bar in self.bars)
+        if self.grid:
+            yield from (" | ".join(row) for row in (self.grid.header, *self.grid.rows))
+        yield from (f"\n{part}" for part in self.parts)
+        yield from self.notes
+        yield from (f"{remedy.label}: {remedy.test}" for remedy in self.remedies)
+        yield from (f"It earns: {condition}" for condition in self.earned)
+
+
+def tone_of(success: bool) -> Tone:
+    return "good" if success else "bad"
 
 
 class Answer(Struct, frozen=True):
@@ -61,3 +126,26 @@ def as_json(value: object) -> Any:
 
 def _key(key: object) -> str:
     return str(key).lower() if isinstance(key, bool) else str(key)
+
+
+class Catalogue(Struct, frozen=True):
+    header: tuple[str, ...]
+    rows: Sequence[tuple[object, ...]]
+    notes: tuple[str, ...] = ()
+
+    def answer(self, what: str, containing: Sequence[str] = ()) -> Answer:
+        """The rows that hold every one of the words; in JSON, a list of objects under `what`."""
+        rows = [row for row in self.rows if all(_mentions(row, word) for word in containing)]
+        data = {what: [dict(zip(map(str.lower, self.header), row, strict=True)) for row in rows]}
+        grid = Grid(self.header, tuple(tuple(map(_cell, row)) for row in rows))
+        return Answer(data, Explanation(grid=grid, notes=self.notes) if rows else Explanation(headline=f"No {what}"))
+
+
+def _mentions(row: tuple[object, ...], word: str) -> bool:
+    return any(fold(word) in fold(_cell(value)) for value in row)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    return ", ".join(value) if isinstance(value, list) else str(value)

@@ -1,12 +1,31 @@
-"""What the characters of both games share."""
+"""What the characters of both games share, and the party: those at hand, found by whatever the table calls them."""
 
-from typing import ClassVar, Self, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.errors import Malformed
-from crosstrain.core.names import proper, tidy
+from crosstrain.core.errors import Malformed, Unknown
+from crosstrain.core.names import fold, identity, only, proper, romanised, suggestion, tidy
+
+LARGEST_PARTY = 5000
+
+# Words that stand before a name, and are nobody's name by themselves.
+TITLES = frozenset(
+    """
+    the old young big little mad good black red grey gray white one two
+    sir dame lord lady king queen prince princess duke duchess earl count countess baron baroness emperor empress
+    master mistress mister miss mrs madam madame goodman goodwife widow squire don dona herr frau
+    mother father brother sister aunt auntie uncle granny grandma grandpa grandmother grandfather cousin elder
+    saint friar abbot abbess prior bishop deacon priest priestess reverend doctor professor judge mayor sheriff reeve
+    captain sergeant corporal lieutenant major colonel general commander admiral marshal chief constable warden
+    """.split()  # noqa: SIM905
+)
+
+Index = dict[str, list[str]]
 
 
 class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,3 +52,117 @@ def playing(kind: type[C], character: Character) -> C:
             f"{character.name} is made for the {character.rules} rules, and this needs the {kind.rules} rules."
         )
     return character
+
+
+C_co = TypeVar("C_co", bound=Character, covariant=True)
+
+
+class UnknownCharacter(Unknown, KeyError):
+    """Also a KeyError, so that a party behaves as any mapping does."""
+
+
+class Party(Mapping[str, C_co], Generic[C_co]):
+    """Name to character. Look-up takes the full name, an alias, any word of either, or a unique beginning.
+
+    The roster needs names alone, so a large campaign fetches only the sheets that a test uses.
+    """
+
+    def __init__(self, roster: Iterable[Character], fetch: Callable[[str], C_co]) -> None:
+        self.roster = {member.name: member for member in roster}
+        self._fetch = cache(fetch)
+        refuse_crowd(len(self.roster))
+
+    @staticmethod
+    def of(characters: Iterable[C]) -> "Party[C]":
+        sheets = {character.name: character for character in characters}
+        return Party(sheets.values(), sheets.__getitem__)
+
+    def __getitem__(self, typed: str) -> C_co:
+        return self._fetch(self.full_name(typed))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.roster)
+
+    def __len__(self) -> int:
+        return len(self.roster)
+
+    def __contains__(self, typed: object) -> bool:
+        return isinstance(typed, str) and len(self._fits(typed)) == 1
+
+    def __repr__(self) -> str:
+        return f"Party({list(self)!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled with every sheet fetched."""
+        return Party.of, (list(self.values()),)
+
+    def players(self) -> "Party[C_co]":
+        """The party as players know it: a non-player character cannot even be suggested."""
+        return Party((member for member in self.roster.values() if not member.npc), self._fetch)
+
+    def replacing(self, character: Character) -> "Party[Character]":
+        """The party with this character in it, in place of any of the same name."""
+        return Party(
+            [*self.roster.values(), character],
+            lambda name: character if name == character.name else self._fetch(name),
+        )
+
+    def playing(self, kind: type[C]) -> list[C]:
+        return [character for character in self.values() if isinstance(character, kind)]
+
+    def full_name(self, typed: str) -> str:
+        if fits := self._fits(typed):
+            return only(typed, fits)
+        raise UnknownCharacter(f'There is no character "{typed}". {suggestion(typed, self)}'.rstrip())
+
+    def is_called(self, word: str) -> bool:
+        """Whether anyone goes by just this word, which a mere beginning does not show."""
+        return any(fold(word) in index for index in self._indexes)
+
+    def short_name(self, name: str) -> str:
+        """The given name of a given name and a surname, where that is enough to find the character.
+
+        A longer name stays whole, since nothing tells which of its words is a rank, a nickname or a place.
+        """
+        first, *rest = name.split()
+        given = len(rest) == 1 and first.isalpha() and len(first) > 2 and fold(first) not in TITLES
+        return first if given and self._fits(first) == [name] else name
+
+    def _fits(self, typed: str) -> list[str]:
+        """Everyone whom the closest kind of match finds."""
+        if typed in self.roster:
+            return [typed]
+        if found := self._exact.get(identity(typed)):
+            return found
+        key = fold(typed)
+        names, aliases, name_words, alias_words = self._indexes
+        for index in (names, aliases, name_words, alias_words):
+            if key in index:
+                return index[key]
+        for indexes in ((names, name_words), (aliases, alias_words)):
+            fits = {name for index in indexes for word in index if word.startswith(key) for name in index[word]}
+            if key and fits:
+                return sorted(fits, key=fold)
+        return []
+
+    @cached_property
+    def _exact(self) -> Index:
+        exact: Index = defaultdict(list)
+        for name in self:
+            exact[identity(name)].append(name)
+        return exact
+
+    @cached_property
+    def _indexes(self) -> tuple[Index, ...]:
+        indexes: tuple[Index, ...] = tuple(defaultdict(list) for _ in range(4))
+        for name, member in self.roster.items():
+            spellings = ([name], member.aliases, name.split(), " ".join(member.aliases).split())
+            for index, words in zip(indexes, spellings, strict=True):
+                for key in {*map(fold, words), *map(romanised, words)}:
+                    index[key].append(name)
+        return indexes
+
+
+def refuse_crowd(size: int) -> None:
+    if size > LARGEST_PARTY:
+        raise Malformed(f"A party is limited to {LARGEST_PARTY:,} characters, and this has more.")

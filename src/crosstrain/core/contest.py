@@ -6,13 +6,13 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
+from crosstrain.core.answer import Bar, Explanation
 from crosstrain.core.errors import Malformed
-from crosstrain.core.explanation import Bar, Explanation
 from crosstrain.core.facts import Fact
 from crosstrain.core.odds import Odds, Tiring
+from crosstrain.core.phrases import percent
 from crosstrain.core.roll import Prepared, PreparedSide, Result, Roller, SideResult
 from crosstrain.core.scene import Ruling
-from crosstrain.core.wording import percent
 
 Winner = Literal["first", "second", "tie", "neither"]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from crosstrain.core.errors import Malformed
 from crosstrain.core.notation import plain
-from crosstrain.core.wording import counted, listed
+from crosstrain.core.phrases import counted, listed
 
 # What a grader sees: given a die's role and its number of sides, its face.
 Faces = Callable[[str, int], int]

@@ -8,8 +8,8 @@ from msgspec import Struct
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.names import fold, same
 from crosstrain.core.notation import Quoted, TypedFact, spell_fact
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import listed
 
 Value = int | str | bool
 

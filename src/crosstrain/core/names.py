@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
-from crosstrain.core.wording import listed
+from crosstrain.core.phrases import listed
 
 LONGEST_NAME = 200
 SHORTEST_SLIP = 6

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from crosstrain.core.answer import Bar, Explanation, Line
 from crosstrain.core.distribution import Chain, Distribution, Links, Watcher
 from crosstrain.core.errors import Malformed
-from crosstrain.core.explanation import Bar, Explanation, Line
-from crosstrain.core.wording import amount, counted, figure, percent
+from crosstrain.core.phrases import amount, counted, figure, percent
 
 MOST_TIMES = 1000
 MOST_TIRING_TIMES = 200

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Self
 
-from crosstrain.core.answer import as_json
+from crosstrain.core.answer import Explanation, Line, Tone, as_json
 from crosstrain.core.character import Character
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution, Watcher
 from crosstrain.core.errors import Malformed
-from crosstrain.core.explanation import Explanation, Line, Tone
 from crosstrain.core.notation import plain
 from crosstrain.core.odds import MOST_TOTALS, Odds, chart
+from crosstrain.core.phrases import figure, percent
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide, Roller, SideResult
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import figure, percent
 
 MOST_DICE = 100
 MOST_SIDES = 1000

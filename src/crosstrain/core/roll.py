@@ -6,13 +6,12 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.condition import Condition
+from crosstrain.core.answer import Explanation, Tone
 from crosstrain.core.dice import Choices, Dice, Faces, Throw
-from crosstrain.core.explanation import Explanation, Tone
 from crosstrain.core.facts import Fact
 from crosstrain.core.odds import Odds, Pace
 from crosstrain.core.request import Hint, Request, Visibility
-from crosstrain.core.scene import Ruling
+from crosstrain.core.scene import Condition, Ruling
 
 
 class Roller(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from crosstrain.core.answer import Answer
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact

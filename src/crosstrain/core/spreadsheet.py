@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 
 from msgspec import Struct
 
+from crosstrain.core.character import LARGEST_PARTY
 from crosstrain.core.errors import Malformed
 from crosstrain.core.names import LONGEST_NAME, fold, tidy
-from crosstrain.core.party import LARGEST_PARTY
 from crosstrain.core.validation import WHOLE_NUMBER
 
 MOST_CELLS = 1_000_000

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.names import LONGEST_NAME, fold, proper, same, suggestion, tidy
-from crosstrain.core.wording import listed
+from crosstrain.core.phrases import listed
 
 LARGEST_NUMBER = 9999
 LARGEST_POOL = 1_000_000_000

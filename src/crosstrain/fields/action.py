@@ -6,14 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core import character as core
+from crosstrain.core.character import Party
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import fold, pick
 from crosstrain.core.notation import DIFFICULTIES, Modifier, Rated, Secondary, Side, parse, spell, spell_person
-from crosstrain.core.party import Party
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.roll import Amount
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import counted, listed
 from crosstrain.fields.abilities import ABILITIES, score_named
 from crosstrain.fields.character import Named
 from crosstrain.fields.fit import MOST_SKILLS, Fitter, Need

@@ -6,14 +6,13 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.answer import Answer, Explanation, Grid, Line, as_json
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
-from crosstrain.core.explanation import Explanation, Grid, Line
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import proper
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, LARGEST_POOL
-from crosstrain.core.wording import counted, listed
 from crosstrain.fields.abilities import find_archetype
 from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Named
 from crosstrain.fields.creation import at_creation, describe, picks_left

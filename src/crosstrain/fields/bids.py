@@ -10,8 +10,8 @@ from crosstrain.core.errors import Malformed, Refused
 from crosstrain.core.facts import Fact
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation
 from crosstrain.core.names import proper
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint
-from crosstrain.core.wording import listed
 from crosstrain.fields.character import Character
 from crosstrain.fields.fit import MOST_SKILLS
 from crosstrain.fields.rulebook import Rulebook

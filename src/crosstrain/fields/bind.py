@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from crosstrain.core.character import playing
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Malformed, Refused
 from crosstrain.core.facts import Fact
 from crosstrain.core.notation import Side, Test, spell_person
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.roll import Amount, Roller
-from crosstrain.core.scene import Scene
+from crosstrain.core.scene import Condition, Scene
 from crosstrain.fields.abilities import SAVES, SCORES, major, minor
 from crosstrain.fields.action import Action, NoScore, read_action, refuse_mastery
 from crosstrain.fields.character import Character

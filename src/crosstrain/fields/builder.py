@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.names import fold, proper
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import counted, listed
 from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES, find_archetype, find_species, major
 from crosstrain.fields.advancement import Ware, quote_step, wares
 from crosstrain.fields.character import Character, Named, Native

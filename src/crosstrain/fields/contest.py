@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from crosstrain.core import contest as core
+from crosstrain.core.answer import Explanation
 from crosstrain.core.contest import ContestOdds, Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
-from crosstrain.core.explanation import Explanation
 from crosstrain.fields.success import Prepared, Result
 
 WINNERS: dict[tuple[bool, bool], Winner] = {

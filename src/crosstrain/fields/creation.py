@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer
-from crosstrain.core.explanation import Explanation, Line
+from crosstrain.core.answer import Answer, Explanation, Line
 from crosstrain.core.names import fold
-from crosstrain.core.wording import counted, listed
+from crosstrain.core.phrases import counted, listed
 from crosstrain.fields.abilities import ARCHETYPES, major, minor
 from crosstrain.fields.character import LANGUAGE_SCIENCE, Character, Field, Named
 from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of

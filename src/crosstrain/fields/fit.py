@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from crosstrain.core.facts import Fact
 from crosstrain.core.names import same
+from crosstrain.core.phrases import listed
 from crosstrain.core.scene import Ruling, Scene
-from crosstrain.core.wording import listed
 from crosstrain.fields.character import Character, Named
 from crosstrain.fields.names import Namer, as_rolled_by
 from crosstrain.fields.rulebook import CULTURE, Rulebook, kind_of

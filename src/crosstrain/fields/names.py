@@ -17,7 +17,7 @@ from crosstrain.core.names import (
     suggestion,
 )
 from crosstrain.core.notation import Quoted, Vocabulary, plain, spell
-from crosstrain.core.wording import listed
+from crosstrain.core.phrases import listed
 from crosstrain.fields.abilities import ABILITIES, SAVES, SCORES, score_named
 from crosstrain.fields.character import Character, Named
 from crosstrain.fields.rulebook import CULTURE, ETIQUETTE, KINDS, Rulebook, kind_of, last_word

@@ -9,9 +9,9 @@ from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import beginning, fold, only, proper, same, suggestion
 from crosstrain.core.notation import Quoted, Setting, Vocabulary, parse_ratings
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, LARGEST_POOL, yes_or_no
-from crosstrain.core.wording import listed
 from crosstrain.fields.abilities import (
     ABILITIES,
     ARCHETYPES,

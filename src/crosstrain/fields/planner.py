@@ -8,15 +8,14 @@ from math import prod
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
+from crosstrain.core.answer import Answer, Explanation, Grid, as_json
 from crosstrain.core.errors import Ambiguous
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import beginning, slips
 from crosstrain.core.notation import Quoted, Side, Test, spell_person
+from crosstrain.core.phrases import listed, percent
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
 from crosstrain.core.scene import Scene
-from crosstrain.core.wording import listed, percent
 from crosstrain.fields import group
 from crosstrain.fields.action import Action, NoScore
 from crosstrain.fields.advancement import quote_step

@@ -5,8 +5,8 @@ from functools import cached_property
 from msgspec import Struct
 
 from crosstrain.core.names import fold, same
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import Number, Pool
-from crosstrain.core.wording import listed
 from crosstrain.fields.character import Character, Field, Named, Positive
 
 GENERAL = "General"

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from crosstrain.core import character as core
 from crosstrain.core import overlay, roll
-from crosstrain.core.answer import Answer
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.facts import Fact

@@ -8,14 +8,12 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue, Explanation, Grid, Line, as_json
 from crosstrain.core.errors import Faults
-from crosstrain.core.explanation import Explanation, Grid, Line
 from crosstrain.core.names import fold, pick
 from crosstrain.core.notation import Quoted, Rated, spell
+from crosstrain.core.phrases import counted
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import counted
 from crosstrain.fields.abilities import ABILITIES, LATER_NAMES, SAVES, SCORES, find_archetype, find_species, score_named
 from crosstrain.fields.character import Character, Field, Named, Native
 from crosstrain.fields.names import NATIVE_CULTURE, NATIVE_LANGUAGE, filed_field, filed_skill, near_misses

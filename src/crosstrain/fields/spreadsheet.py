@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from crosstrain.core.character import refuse_crowd
 from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.names import fold, identity, proper, same
 from crosstrain.core.notation import Setting
-from crosstrain.core.party import refuse_crowd
 from crosstrain.core.ruleset import Reading
 from crosstrain.core.spreadsheet import NOTHING, Block, Strip, Worksheet
 from crosstrain.core.validation import whole_number

@@ -9,14 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core import odds as core
+from crosstrain.core.answer import Bar, Explanation, Line, Tone, tone_of
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
-from crosstrain.core.explanation import Bar, Explanation, Line, Tone, tone_of
 from crosstrain.core.facts import Fact
+from crosstrain.core.phrases import a_chance, listed, percent
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.roll import Amount, Change, PreparedSide, Roller, SideResult
 from crosstrain.core.scene import Ruling
-from crosstrain.core.wording import a_chance, listed, percent
 from crosstrain.fields import group
 
 Kind = Literal["specific", "general"]

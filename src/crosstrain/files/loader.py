@@ -11,10 +11,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.character import Character
+from crosstrain.core.character import Character, Party, refuse_crowd
 from crosstrain.core.errors import Faults, Malformed, located
 from crosstrain.core.names import fold, identity, same, suggestion, tidy
-from crosstrain.core.party import Party, refuse_crowd
 from crosstrain.core.ruleset import Reading, RuleSet
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document

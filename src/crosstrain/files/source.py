@@ -1,6 +1,7 @@
-"""A file's bytes, as text or as an archive of other files."""
+"""A file's bytes, as text, as JSON or as an archive of other files."""
 
 import io
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from crosstrain.core.names import tidy
 
 LARGEST_FILE = 20_000_000
 MOST_MEMBERS = 10_000
+MOST_VALUES = 500_000
 MEMBER_MARK = b"PK\x01\x02"  # Each file in a zip has one in the zip's directory.
 # Tried in turn, after any byte-order mark. Latin-1 stands in for the five bytes that Windows-1252 leaves out.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
@@ -78,6 +80,18 @@ class Source(Struct, frozen=True, dict=True):
                         yield Source(member.filename, file.read(member.file_size))
         except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
             raise damaged(what, error) from None
+
+
+def parse_json(text: str) -> object:
+    # An empty list takes twenty times its length in memory, so values are counted at a glance first.
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise Malformed(f"A JSON file is limited to {MOST_VALUES:,} commas and opening brackets, and this has more.")
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise Malformed(f"This is not valid JSON: {error}.") from None
+    except RecursionError:
+        raise Malformed("This JSON is nested too deeply.") from None
 
 
 def damaged(what: str, why: object) -> Malformed:

@@ -13,9 +13,9 @@ import msgspec
 from crosstrain.core.character import Character
 from crosstrain.core.errors import Malformed, Refused, located
 from crosstrain.core.names import identity, tidy
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import Document
-from crosstrain.core.wording import listed
 from crosstrain.files.source import Source, plain_os_errors
 
 LARGEST_TOML = 256_000

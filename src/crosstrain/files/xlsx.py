@@ -12,8 +12,8 @@ from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.names import tidy
+from crosstrain.core.phrases import listed
 from crosstrain.core.spreadsheet import Row, Worksheet, filled, refuse_cells
-from crosstrain.core.wording import listed
 from crosstrain.files.source import Source, damaged
 
 MOST_ROWS = 10_000_000

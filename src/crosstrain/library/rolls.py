@@ -6,11 +6,11 @@ from typing import Any, Unpack, cast
 from crosstrain import fields, mastery, questions
 from crosstrain.core.answer import Answer
 from crosstrain.core.character import Character as AnyCharacter
+from crosstrain.core.character import Party
 from crosstrain.core.contest import ContestOdds
 from crosstrain.core.dice import Dice
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed
-from crosstrain.core.party import Party
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Roll
 from crosstrain.core.scene import Scene

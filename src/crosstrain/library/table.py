@@ -30,19 +30,17 @@ from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import Forbidden, actors, known_game, permit
 from crosstrain.campaign.store.database import creating
 from crosstrain.campaign.visibility import Receipt, View, find_entry, view
-from crosstrain.core.answer import Answer
-from crosstrain.core.catalogue import Catalogue
-from crosstrain.core.character import Character
-from crosstrain.core.condition import Condition
+from crosstrain.core.answer import Answer, Catalogue
+from crosstrain.core.character import Character, Party
 from crosstrain.core.errors import Malformed
 from crosstrain.core.move import Move
 from crosstrain.core.names import proper
 from crosstrain.core.notation import parse_amount
-from crosstrain.core.party import Party
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Everyone, Request
 from crosstrain.core.roll import Prepared
+from crosstrain.core.scene import Condition
 from crosstrain.core.validation import validated
-from crosstrain.core.wording import listed
 from crosstrain.files import toml
 from crosstrain.files.loader import Loader
 from crosstrain.game import DEFAULT, GAMES, Game, RuleSets, find_rules, load_house, ruleset_type

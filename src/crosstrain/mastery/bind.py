@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Ambiguous, Refused
 from crosstrain.core.facts import Fact, FactWanted
 from crosstrain.core.notation import Rated, Secondary
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Roller
-from crosstrain.core.wording import listed
+from crosstrain.core.scene import Condition
 from crosstrain.mastery import conditions
 from crosstrain.mastery.character import USUAL_MOVE, Character
 from crosstrain.mastery.names import SCORES, Resolved, Resolver, tasks_with_test, written_side

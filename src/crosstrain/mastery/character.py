@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from crosstrain.core import character as core
 from crosstrain.core.errors import Ambiguous, Unknown
 from crosstrain.core.names import fold, proper, same, suggestion
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import Number, Signed, whole_number, yes_or_no
-from crosstrain.core.wording import listed
 from crosstrain.mastery.rating import ML_PER_SCORE, Rating
 from crosstrain.mastery.tasks import FatigueKind
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Unknown
 from crosstrain.core.names import beginning, only, same, suggestion
-from crosstrain.core.scene import Scene
+from crosstrain.core.scene import Condition, Scene
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from crosstrain.core import contest as core
-from crosstrain.core.answer import as_json
+from crosstrain.core.answer import Explanation, as_json
 from crosstrain.core.contest import Winner, announce, side_names
 from crosstrain.core.dice import Choices, Faces
 from crosstrain.core.distribution import Distribution
-from crosstrain.core.explanation import Explanation
 from crosstrain.core.request import Ties
 from crosstrain.mastery.odds import EffectOdds, Hope, effect_charts, effect_odds, values
 from crosstrain.mastery.roll import Meant, Prepared, Result

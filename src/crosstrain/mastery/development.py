@@ -12,9 +12,9 @@ from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import only, pick, proper, suggestion
 from crosstrain.core.notation import plain
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import counted, listed
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
 from crosstrain.mastery.fate import with_fate
 from crosstrain.mastery.rating import ATTRIBUTES

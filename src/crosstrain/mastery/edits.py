@@ -10,8 +10,8 @@ from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Outcome, SheetMove, Situation
 from crosstrain.core.names import beginning, fold, proper, same, slips
 from crosstrain.core.notation import Setting, Vocabulary, parse_ratings
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.core.wording import listed
 from crosstrain.mastery.character import FATIGUE_KINDS, Character, Particular, Points, particular
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, typed_ml
 from crosstrain.mastery.rulebook import Rulebook

@@ -12,8 +12,8 @@ from crosstrain.core.answer import as_json
 from crosstrain.core.errors import Refused
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation
 from crosstrain.core.names import fold, pick
+from crosstrain.core.phrases import a_chance, counted
 from crosstrain.core.request import Hint
-from crosstrain.core.wording import a_chance, counted
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
 from crosstrain.mastery.rating import held
 from crosstrain.mastery.roll import Prepared

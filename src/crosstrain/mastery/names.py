@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.character import playing
+from crosstrain.core.character import Party, playing
 from crosstrain.core.errors import Malformed, Unknown
 from crosstrain.core.facts import read_facts, with_defaults, written_facts
 from crosstrain.core.names import beginning, fold, only, same
@@ -22,7 +22,6 @@ from crosstrain.core.notation import (
     spell,
     spell_person,
 )
-from crosstrain.core.party import Party
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
 from crosstrain.mastery.character import Character

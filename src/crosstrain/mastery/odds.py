@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from crosstrain.core import odds as core
+from crosstrain.core.answer import Bar, Explanation, Line, tone_of
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed
-from crosstrain.core.explanation import Bar, Explanation, Line, tone_of
-from crosstrain.core.wording import figure, percent
+from crosstrain.core.phrases import figure, percent
 from crosstrain.mastery.rating import LOWEST_EML, held
 from crosstrain.mastery.success import (
     CF,

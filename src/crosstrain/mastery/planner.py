@@ -10,12 +10,11 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer, as_json
-from crosstrain.core.explanation import Explanation, Grid
+from crosstrain.core.answer import Answer, Explanation, Grid, as_json
 from crosstrain.core.notation import Rated, Side, Test, spell_person
+from crosstrain.core.phrases import figure, listed, percent
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
-from crosstrain.core.wording import figure, listed, percent
 from crosstrain.mastery.bind import Binding
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.names import Resolved, Resolver

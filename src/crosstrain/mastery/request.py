@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from crosstrain.core.errors import Barred, Malformed, Refused
 from crosstrain.core.facts import FactWanted
 from crosstrain.core.notation import Side, Test, spell_person
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import OVERRULE, Remedy, Request
 from crosstrain.core.ruleset import TrackTerms
-from crosstrain.core.wording import listed
 from crosstrain.mastery.bind import NO_TASK, Binding
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.names import Resolved, Resolver

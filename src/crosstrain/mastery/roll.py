@@ -5,14 +5,13 @@ from fractions import Fraction
 
 from msgspec.structs import asdict, replace
 
-from crosstrain.core.answer import as_json
-from crosstrain.core.condition import Condition
+from crosstrain.core.answer import Explanation, Line, Tone, as_json, tone_of
 from crosstrain.core.dice import Choices, Faces
-from crosstrain.core.explanation import Explanation, Line, Tone, tone_of
 from crosstrain.core.odds import Pace
+from crosstrain.core.phrases import a_chance, counted, listed
 from crosstrain.core.request import Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Change, SideResult
-from crosstrain.core.wording import a_chance, counted, listed
+from crosstrain.core.scene import Condition
 from crosstrain.mastery import success
 from crosstrain.mastery.odds import Odds, weigh
 from crosstrain.mastery.secondary import SecondaryRoll

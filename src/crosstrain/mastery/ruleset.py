@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from crosstrain.core import character as core
 from crosstrain.core import overlay, roll
-from crosstrain.core.answer import Answer
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.move import Move, Offer, RollSituation

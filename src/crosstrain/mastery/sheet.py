@@ -6,13 +6,11 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from crosstrain.core.answer import Answer
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Answer, Catalogue, Explanation, Grid
 from crosstrain.core.errors import Faults, Faulty
-from crosstrain.core.explanation import Explanation, Grid
 from crosstrain.core.names import beginning, fold, proper, slips, suggestion
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.validation import Document, validated
-from crosstrain.core.wording import counted, listed
 from crosstrain.mastery.character import GENERAL_FATE, Character, is_particular
 from crosstrain.mastery.rating import ATTRIBUTES, Rating
 from crosstrain.mastery.rulebook import Rulebook, base_of

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from crosstrain.core.errors import Refused, Unknown
 from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, refuse_slip, same, suggestion
 from crosstrain.core.notation import Quoted, Rated
+from crosstrain.core.phrases import counted, listed
 from crosstrain.core.roll import Amount
-from crosstrain.core.wording import counted, listed
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, typed_ml
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of

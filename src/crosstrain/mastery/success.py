@@ -6,9 +6,9 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from crosstrain.core.explanation import Line, Tone
+from crosstrain.core.answer import Line, Tone
+from crosstrain.core.phrases import counted
 from crosstrain.core.roll import Amount, Change, PreparedSide, Roller
-from crosstrain.core.wording import counted
 from crosstrain.mastery.rating import Rating, held
 from crosstrain.mastery.secondary import PreparedRoll
 from crosstrain.mastery.tasks import FatigueKind

@@ -8,7 +8,7 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from crosstrain.core.wording import counted, listed, percent
+from crosstrain.core.phrases import counted, listed, percent
 from crosstrain.files.loader import SUFFIXES, ZIP
 from crosstrain.files.source import LARGEST_FILE
 from crosstrain.web.forms import fields_of

@@ -14,12 +14,11 @@ from crosstrain.campaign.history import Reading
 from crosstrain.campaign.moves import Offers
 from crosstrain.campaign.store.records import Role
 from crosstrain.campaign.visibility import View
-from crosstrain.core.character import Character
-from crosstrain.core.condition import Condition
+from crosstrain.core.character import Character, Party
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact
-from crosstrain.core.party import Party
 from crosstrain.core.request import Remedy
+from crosstrain.core.scene import Condition
 from crosstrain.game import GAMES
 from crosstrain.web.composer import GAME_PAGES, side_by_side
 from crosstrain.web.forms import Form

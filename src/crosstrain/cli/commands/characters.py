@@ -10,11 +10,10 @@ from crosstrain import questions
 from crosstrain.cli import framework as cli
 from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
-from crosstrain.core.answer import Answer, said
+from crosstrain.core.answer import Answer, Explanation, said
 from crosstrain.core.errors import Malformed, Refused, Unknown
-from crosstrain.core.explanation import Explanation
 from crosstrain.core.overlay import packaged
-from crosstrain.core.wording import counted, listed
+from crosstrain.core.phrases import counted, listed
 from crosstrain.files.loader import Loader
 from crosstrain.files.toml import save
 from crosstrain.game import DEFAULT, GAMES, ruleset_type

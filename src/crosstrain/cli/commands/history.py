@@ -10,9 +10,8 @@ from crosstrain.campaign.visibility import Receipt, View
 from crosstrain.cli import framework as cli
 from crosstrain.cli import options, terminal
 from crosstrain.cli.sources import Sources
-from crosstrain.core.answer import Answer
+from crosstrain.core.answer import Answer, Explanation
 from crosstrain.core.errors import Malformed
-from crosstrain.core.explanation import Explanation
 
 MARGIN = len("12345  23:59  ")
 

@@ -1,7 +1,6 @@
 """The one notation of both games. It gives a test's shape; binding decides what the words mean."""
 
-from crosstrain.core.notation.modifiers import parse_amount
-from crosstrain.core.notation.parser import parse
+from crosstrain.core.notation.parser import parse, parse_amount
 from crosstrain.core.notation.ratings import Setting, parse_ratings
 from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test, TypedFact, Unit, bracketed
 from crosstrain.core.notation.words import (

@@ -6,8 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from crosstrain.core.names import same
-from crosstrain.core.notation.reader import Reader
-from crosstrain.core.notation.words import Vocabulary, Word
+from crosstrain.core.notation.words import Reader, Vocabulary, Word
 from crosstrain.core.validation import LARGEST_NUMBER
 
 KEYWORDS = {";": ",", "none": "none", "sb": "SB", "sbx": "SB×"}

@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from crosstrain.core import overlay
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Catalogue
 from crosstrain.core.errors import Faults, Malformed, Unknown
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, identity, only, proper, same, suggestion
 from crosstrain.core.notation import Rated, Side, TypedFact, bracketed, parse, plain, spell
+from crosstrain.core.phrases import figure
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Document, validated
-from crosstrain.core.wording import figure
 from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.names import standard_test
 from crosstrain.mastery.rulebook import Rulebook, base_of

@@ -9,10 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core import odds as core
-from crosstrain.core.answer import UNPRINTED, as_json
+from crosstrain.core.answer import UNPRINTED, Bar, Explanation, Grid, as_json, tone_of
 from crosstrain.core.distribution import Distribution, total
-from crosstrain.core.explanation import Bar, Explanation, Grid, tone_of
-from crosstrain.core.wording import counted, figure, percent
+from crosstrain.core.phrases import counted, figure, percent
 from crosstrain.mastery.craft.work import GRADES, MOST_FASTER, Effort, Piece, Work
 from crosstrain.mastery.odds import outcomes
 from crosstrain.mastery.roll import Prepared

@@ -12,11 +12,11 @@ from crosstrain.core.errors import Malformed, Refused, Unknown
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
 from crosstrain.core.names import proper, same, suggestion
 from crosstrain.core.notation import Side, Test
+from crosstrain.core.phrases import counted, figure
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Amount
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.validation import LARGEST_NUMBER, validated
-from crosstrain.core.wording import counted, figure
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.craft.article import DECORATING_TRADE, Article, Articles, Cap, Hours, OpenKind, Pence, Wanted
 from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays

@@ -8,11 +8,10 @@ from typing import Self
 from msgspec.structs import replace
 
 from crosstrain.core import roll as core
-from crosstrain.core.answer import as_json
+from crosstrain.core.answer import Explanation, Grid, Line, as_json, tone_of
 from crosstrain.core.dice import Choices, Faces
-from crosstrain.core.explanation import Explanation, Grid, Line, tone_of
+from crosstrain.core.phrases import counted, figure, listed
 from crosstrain.core.scene import Ruling
-from crosstrain.core.wording import counted, figure, listed
 from crosstrain.mastery.craft.odds import CraftOdds, weigh
 from crosstrain.mastery.craft.work import (
     GRADES,

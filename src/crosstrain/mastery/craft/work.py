@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from crosstrain.core.wording import counted, figure
+from crosstrain.core.phrases import counted, figure
 from crosstrain.mastery import success
 from crosstrain.mastery.craft.article import Article
 from crosstrain.mastery.success import CF

@@ -10,8 +10,7 @@ from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import fold
 from crosstrain.core.ruleset import Reading
 from crosstrain.core.validation import Document, as_list, as_table, as_text, whole_number
-from crosstrain.files import json
-from crosstrain.files.source import NotACharacter
+from crosstrain.files.source import NotACharacter, parse_json
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.importers.items import RATING_KINDS, Item, effects_left_out, items_of, with_items
 from crosstrain.mastery.rulebook import Rulebook
@@ -47,7 +46,7 @@ def _aliases(given: object) -> list[str]:
 def read_actor(text: str, rulebook: Rulebook) -> Reading:
     if not SAYS_ACTOR.search(text):  # Another file's faults are not ours, nor is its size.
         raise NotACharacter(NO_ACTOR)
-    document = json.parse(text)
+    document = parse_json(text)
     keys = set(map(fold, document)) if isinstance(document, dict) else set()
     if "items" not in keys or keys.isdisjoint({"system", "data", "type"}):
         raise NotACharacter(NO_ACTOR)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import CrosstrainError, Faults, Malformed, located
 from crosstrain.core.names import LONGEST_NAME, fold, proper, same, tidy
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import (
     LARGEST_NUMBER,
     Number,
@@ -21,7 +22,6 @@ from crosstrain.core.validation import (
     scalar,
     whole_number,
 )
-from crosstrain.core.wording import listed
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
 from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
 from crosstrain.mastery.rulebook import Rulebook, base_of

@@ -7,9 +7,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from crosstrain.core.character import refuse_crowd
 from crosstrain.core.errors import Faults, Faulty, Malformed, located
 from crosstrain.core.names import fold, identity, proper
-from crosstrain.core.party import refuse_crowd
 from crosstrain.core.ruleset import Reading
 from crosstrain.core.spreadsheet import NOTHING, UNITS, Block, Strip, Worksheet
 from crosstrain.core.validation import WHOLE_NUMBER, whole_number

@@ -12,13 +12,13 @@ from msgspec.structs import force_setattr, replace
 
 from crosstrain.core import facts as core
 from crosstrain.core import overlay
-from crosstrain.core.catalogue import Catalogue
+from crosstrain.core.answer import Catalogue
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact, FactWanted
 from crosstrain.core.names import fold, romanised, same
 from crosstrain.core.notation import Modifier, parse, parse_amount
+from crosstrain.core.phrases import listed
 from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
-from crosstrain.core.wording import listed
 from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.tasks.effects import (
     Bonus,

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from crosstrain.core.condition import Condition
 from crosstrain.core.notation import Modifier, Unit
+from crosstrain.core.phrases import counted, figure
+from crosstrain.core.scene import Condition
 from crosstrain.core.validation import LARGEST_NUMBER, Number, Signed
-from crosstrain.core.wording import counted, figure
 from crosstrain.mastery.tasks.formulas import COLUMNS, FORMULAS, Figure, Handful, Lacking, Reading, Value
 
 Decimal = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]

@@ -7,13 +7,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from crosstrain.core import overlay
+from crosstrain.core.character import Party
 from crosstrain.core.errors import CrosstrainError, Faults
 from crosstrain.core.names import same, suggestion
 from crosstrain.core.notation import Vocabulary, parse, parse_amount
-from crosstrain.core.party import Party
+from crosstrain.core.phrases import listed
 from crosstrain.core.scene import Scene
 from crosstrain.core.validation import Document
-from crosstrain.core.wording import listed
 from crosstrain.mastery import conditions
 from crosstrain.mastery.names import standard_test, written_side
 from crosstrain.mastery.rulebook import Rulebook

@@ -6,9 +6,9 @@ from pathlib import Path
 from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import permit
-from crosstrain.core.condition import Condition
 from crosstrain.core.errors import Ambiguous, Refused, Unknown, located
 from crosstrain.core.names import proper
+from crosstrain.core.scene import Condition
 from crosstrain.files import toml
 from crosstrain.game import read_house
 from crosstrain.library.table import Table, create_campaign, open_campaign, restore_campaign

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from crosstrain.core.answer import as_json
-from crosstrain.core.wording import a_chance, counted, listed, percent
+from crosstrain.core.phrases import a_chance, counted, listed, percent
 
 
 def test_only_the_impossible_is_0_percent_and_only_the_certain_100():
