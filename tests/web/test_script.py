@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from crosstrain.web.snapshots import CARDS
-from tests.web.tapping import SETTLE_MS, button, go, press, tile, unfold
+from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
 
 
 def rolls(table):
@@ -61,16 +61,21 @@ def test_two_people_editing_one_sheet_both_keep_their_change(serve, browse, insp
 
 
 def test_a_dropped_folder_is_imported_and_what_was_skipped_stays_on_the_page(serve, browse, inspect, tmp_path):
-    for name, text in {"town/Mara.csv": "Name,Law\nMara,40", "map.png": "", ".old/Ode.csv": "Name,Law\nOde,9"}.items():
+    for name, text in {"town/Mara.csv": "Name,Law\nMara,40", ".old/Ode.csv": "Name,Law\nOde,9"}.items():
         (path := tmp_path / "notes" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
+    for name in ("map.png", "census.csv"):
+        with (tmp_path / "notes" / name).open("wb") as large:
+            large.truncate(30_000_000)
     gm = browse(serve("mastery").server.gm_url, phone=False)
     go(gm, "People")
     browser = gm.context.new_cdp_session(gm)
     dragged = {"items": [], "files": [str(tmp_path / "notes")], "dragOperationsMask": 1}
     for step in ("dragEnter", "dragOver", "drop"):
         browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 200, "data": dragged})
-    expect(gm.locator("#imported")).to_contain_text(re.compile(r"Mara joins.*map\.png", re.DOTALL))
+    expect(gm.locator("#imported")).to_contain_text(
+        re.compile(r"Mara joins.*census\.csv: it is 30 MB.*map\.png", re.DOTALL)
+    )
     expect(gm.locator(".roster")).to_contain_text("Mara")
     inspect(gm, "gm-imported")
 
@@ -159,3 +164,76 @@ def test_a_half_built_character_outlasts_a_reload(serve, browse):
     expect(page.get_by_label("Name", exact=True)).to_have_value("Bram")
     press(page.locator(".held", has_text="War Craft"), re.compile(r"\+1"))
     expect(page.locator("#draft-fields")).to_contain_text("War Craft +2")
+
+
+def test_taps_under_lag_all_count_and_back_closes_the_composer(serve, browse, inspect):
+    page = browse(serve("mastery").link("player", "Nib Sparrow"))
+    composer, held = page.locator("#composer"), []
+    tile(page, "Stealth")
+    page.go_back()
+    expect(composer).to_be_hidden()
+    page.locator(".tile", has_text="Stealth").first.press("Enter")
+    expect(page.locator("#preview")).to_contain_text("79%")
+    page.route("**/do/preview", lambda route: held.append(route), times=1)
+    for label in ("-20", "-5", "-5"):
+        button(page.locator("#modifiers"), label).click()
+    held[0].continue_()
+    expect(page.locator("#preview")).to_contain_text("49% to succeed")
+    page.get_by_label("-20 because").fill("wet leaves")
+    inspect(page, "player-reasons")
+    press(composer, "Roll")
+    expect(page.locator("#result .title").first).to_contain_text("Stealth -20 wet leaves -5 -5")
+
+
+def test_enter_spends_nothing_and_a_choice_is_made_by_keyboard(serve, browse):
+    table = serve("mastery")
+    table.command("roll Stealth --as Nib --dice 99")
+    page, sent = browse(table.link("player", "Nib Sparrow"), phone=False), []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    page.locator("#result").get_by_label("Real dice").fill("40")
+    for key in ("Enter", "Tab", "Enter"):
+        assert sent == []
+        page.keyboard.press(key)
+    expect(button(page, re.compile("Keep the point"))).to_be_visible()
+    expect(page.locator("#result")).to_be_focused()
+
+
+def test_the_gms_slips_are_pointed_at_and_no_old_answer_stays(serve, browse, inspect):
+    table = serve("mastery")
+    gm = browse(table.server.gm_url)
+    go(gm, "Plan")
+    for test, shown, gone in (
+        ("Climbing", "#answer .panel", ".complaint"),
+        ("Climbing/2", ".complaint", "#answer .panel"),
+    ):
+        gm.get_by_label("Test to weigh").fill(test)
+        gm.wait_for_timeout(SETTLE_MS)
+        gm.keyboard.press("Enter")
+        expect(gm.locator(shown)).to_be_visible()
+        expect(gm.locator(gone)).to_have_count(0)
+    go(gm, "Campaign")
+    inspect(gm, "gm-campaign")
+    gm.goto(gm.url.replace("campaign", "sheet?who=Nib Sparrow"))
+    unfold(gm, "Or use the form")
+    gm.get_by_label("Guile", exact=True).fill("-3")
+    unfold(gm, "Or use the form")
+    press(gm, "Write it")
+    expect(gm.get_by_label("Guile", exact=True)).to_be_focused()
+    press(gm, "Remove")
+    expect(gm.locator("#say")).to_contain_text("Nib Sparrow leaves")
+    expect(gm.locator("h1")).to_have_text("People")
+
+
+def test_a_roll_makes_two_pages_fetch_themselves_once_each(serve, browse):
+    table = serve("mastery")
+    pages = {who: browse(table.link("player", who)) for who in ("Nib Sparrow", "Tamsin Reed", "Borin Ashlock")}
+    pages["GM"], fetched = browse(table.server.gm_url, phone=False), []
+    go(pages["Borin Ashlock"], "Log")
+    for who, page in pages.items():
+        page.on("request", lambda request, who=who: request.url.endswith(("/table", "/log")) and fetched.append(who))
+    tile(pages["Nib Sparrow"], "Stealth")
+    roll(pages["Nib Sparrow"], "41")
+    for page in pages.values():
+        expect(page.locator("#feed")).to_contain_text("Nib Sparrow · Stealth")
+    pages["GM"].wait_for_timeout(SETTLE_MS)
+    assert sorted(fetched) == ["GM", "Nib Sparrow"]

@@ -131,3 +131,34 @@ def test_a_verdict_lets_its_player_bid_and_shows_no_target_shortfall_or_odds(ser
     sent = player.received + str(everything(player))
     assert "Mojo 4" in sent
     assert not re.search(r"(?i)impossible|wedged|target ·|5 short<|% to succeed|% chance|rolled 13", sent)
+
+
+@pytest.mark.parametrize(
+    ("action", "fields"),
+    [
+        ("note", {"note": "The Duke lies", "secret": "yes"}),
+        ("start-track", {"name": "The plot", "test": "Guile", "goal": 3, "secret": "yes"}),
+        ("save-test", {"test": "Awareness", "who": "Nib Sparrow", "visibility": "secret"}),
+        ("call", {"test": "Guile -5 the Duke", "who": "Tamsin Reed"}),
+        ("roll", {"test": "Fear", "everyone": "players", "visibility": "secret"}),
+        ("roll", {"test": "Difficult Climb", "who": "Tamsin Reed", "visibility": "secret", "dice": "100 100"}),
+        ("rename", {"who": "Morwen", "name": "The Duchess"}),
+        ("back-up", {}),
+    ],
+)
+def test_what_the_gm_does_out_of_sight_changes_no_byte(table, action, fields):
+    player = table.sit("player", "Nib Sparrow")
+    table.site.seat_rate = Rate(1000, 1000)
+    player.did("roll", test="Difficult Climb", dice="100 1")
+    before = everything(player)
+    table.sit("gm").did(action, **fields)
+    assert everything(player) == before
+
+
+def test_what_is_undone_leaves_no_byte(table):
+    gm, player = table.sit("gm"), table.sit("player", "Nib Sparrow")
+    before = everything(player)
+    gm.did("add-condition", name="poisoned by the Duke", amount=-20, who="Nib Sparrow")
+    assert everything(player) != before
+    gm.did("undo", entry=gm.latest_id())
+    assert everything(player) == before

@@ -106,8 +106,7 @@ class Shown(Struct, frozen=True):
 
 def shown(visit: Visit, view: View) -> Shown:
     table, told = visit.table, view.explanation.with_parts() if view.explanation and visit.is_gm else ()
-    added = {(each.name, each.who) for each in visit.game.scene.conditions if not each.spent}
-    earned = dict.fromkeys(each for part in told for each in part.earned if (each.name, each.who) not in added)
+    earned = dict.fromkeys(each for part in told for each in part.earned if each not in visit.game.scene.conditions)
     round = table.round_of(view.id) if visit.is_gm else []
     return Shown(view, table.offers(view.id), table.due(view.id), [*earned], round, visit.game.party)
 
