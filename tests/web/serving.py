@@ -67,9 +67,9 @@ class Client(httpx.Client):
     def page(self, name, **query):
         return self._kept(self.get(name, params=query))
 
-    def do(self, action, /, once=None, **fields):
+    def do(self, action, /, key=None, **fields):
         body = {name: value if isinstance(value, list) else [str(value)] for name, value in fields.items()}
-        headers = {"Idempotency-Key": once or secrets.token_hex(8)}
+        headers = {"Idempotency-Key": key or secrets.token_hex(8)}
         return self._kept(self.post(f"do/{action}", json=body, headers=headers))
 
     def did(self, action, /, **fields):

@@ -137,9 +137,9 @@ def test_an_invitation_sees_nothing_of_the_campaign(table):
 
 def test_a_retried_request_rolls_once_even_after_a_restart(table):
     player = table.sit("player", "Nib Sparrow")
-    first = player.did("roll", once="k1", test="Stealth")
+    first = player.did("roll", key="k1", test="Stealth")
     table.restart(meanwhile=lambda: None)
-    assert table.sit("player", "Nib Sparrow").do("roll", once="k1", test="Stealth").json() == first
+    assert table.sit("player", "Nib Sparrow").do("roll", key="k1", test="Stealth").json() == first
     assert len(rolls(table)) == 1
 
 

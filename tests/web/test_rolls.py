@@ -76,7 +76,7 @@ def test_a_round_is_previewed_rolled_undone_and_redone_whole(table):
     gm, fields = table.sit("gm"), {"test": "Stealth", "who": [NIB, "Guard"]}
     assert "31.6% that all succeed" in words(regions(gm.did("preview", **fields)))
     gm.did("roll", **fields, dice="41, 41")
-    assert [words(each.b) for each in soup(gm).select(".outcome")] == ["✕ Marginal Failure", "✓ Marginal Success"]
+    assert [each.b["class"] for each in soup(gm).select(".outcome")] == [["bad"], ["good"]]
     send(gm, soup(gm), "Undo all 2")
     assert [each["undone"] for each in log(table)] == [True, True]
     send(gm, soup(gm), "Redo")
@@ -94,7 +94,7 @@ def test_plain_dice_are_previewed_and_rolled(table):
     player = table.sit("player", NIB)
     assert regions(player.did("preview", test="3d6+2")).select(".bars")
     player.did("roll", test="3d6+2", dice="1 2 3")
-    assert words(soup(player).select_one("#result .headline")).startswith("8")
+    assert words(soup(player).select_one("#result .headline")) == "Total 8"
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_each_test_that_is_due_is_one_tap_until_it_is_made(table):
 
 def test_an_earned_condition_is_the_gms_tap_and_is_never_given_to_everyone_unasked(table):
     gm, nib = table.sit("gm"), table.sit("player", NIB)
-    nib.did("roll", test="Fear", dice="5")
+    nib.did("roll", test="Fear", dice="10")
     assert not buttons(soup(nib), "Add brave")
     send(gm, soup(gm), "Add brave")
     assert not buttons(soup(gm), "Add brave")
@@ -185,4 +185,4 @@ def test_a_players_own_figures_are_shown_to_the_gm(table):
 
 
 def test_a_move_refuses_a_box_that_it_has_no_use_for(table):
-    assert '"mojo"' in table.sit("gm").do("move", move="rest", length="night", mojo=3).json()["error"]
+    assert "takes no mojo" in table.sit("gm").do("move", move="rest", length="night", mojo=3).json()["error"]

@@ -141,7 +141,7 @@ def test_a_verdict_lets_its_player_bid_and_shows_no_target_shortfall_or_odds(ser
         ("save-test", {"test": "Awareness", "who": "Nib Sparrow", "visibility": "secret"}),
         ("call", {"test": "Guile -5 the Duke", "who": "Tamsin Reed"}),
         ("roll", {"test": "Fear", "everyone": "players", "visibility": "secret"}),
-        ("roll", {"test": "Difficult Climb", "who": "Tamsin Reed", "visibility": "secret", "dice": "100 100"}),
+        ("roll", {"test": "Difficult Climb", "who": "Tamsin Reed", "visibility": "secret", "dice": "100 10"}),
         ("rename", {"who": "Morwen", "name": "The Duchess"}),
         ("back-up", {}),
     ],
