@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import takewhile
 from typing import Self
 
@@ -55,6 +55,7 @@ class Moment:
     def __init__(self, database: Database, rules: str, before: int, earlier: Mapping[str, int] | None = None) -> None:
         self.before = before
         self.state = State(database, before)
+        self.tallies = cache(partial(Log(database).tallies, before=before))  # Of each track, by its id.
         self._rules = rules
         self._earlier = {id: State(database, entry) for id, entry in (earlier or {}).items()}
         self.roster = self.state.roster()

@@ -188,7 +188,7 @@ def is_open(campaign: Campaign, id: str) -> bool:
 
 def totals(campaign: Campaign, track: TrackRecord, seat: Seat) -> list[Progress]:
     """Those with a test in them, of which this seat may see every roll."""
-    tallies, names = campaign.entries.tallies(track.id), campaign.now.names
+    tallies, names = campaign.now.tallies(track.id), campaign.now.names
     groups = [tallies] if track.shared and tallies else [{id: tally} for id, tally in tallies.items()]
     found = [
         _progress(track, group, None if track.shared else names.get(min(group)))
@@ -200,7 +200,7 @@ def totals(campaign: Campaign, track: TrackRecord, seat: Seat) -> list[Progress]
 
 def progress_of(campaign: Campaign, track: TrackRecord, tester: str, seat: Seat) -> Progress | None:
     """The total that this character's tests go to, if the seat may see it."""
-    tallies = {id: tally for id, tally in campaign.entries.tallies(track.id).items() if track.shared or id == tester}
+    tallies = {id: tally for id, tally in campaign.now.tallies(track.id).items() if track.shared or id == tester}
     who = None if track.shared else campaign.now.names.get(tester)
     return _progress(track, tallies, who) if _is_seen(track, tallies, seat) else None
 
@@ -242,7 +242,7 @@ def on_track(campaign: Campaign, moment: Moment, game: Game, request: Request, s
     track = find_track(campaign, request.track, moment)
     setbacks = {
         moment.names[id]: tally.setbacks
-        for id, tally in campaign.entries.tallies(track.id, moment.before).items()
+        for id, tally in moment.tallies(track.id).items()
         if id in moment.names and _is_seen(track, {id: tally}, seat)
     }
     text = _with_additions(game, track, request) if request.text else track.test

@@ -1,9 +1,11 @@
 """One character's work on a track: each state that the tests can leave them in, and how far they can get."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import repeat
 from math import lcm
+from operator import add, mul
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -151,41 +153,43 @@ class Course:
         """The total that the work comes to if it goes on for ever, counted no further than the goal."""
         if not any(links.keys() == {state} and not links[state].highest for state, links in enumerate(self._links)):
             return Distribution({self._goal: 1})
-        ways, short = 1, defaultdict(Counter[int], {0: Counter({0: 1})})
+        ways, short = 1, {0: [1, *[0] * (self._goal - 1)]}  # The ways to come to each state with each total.
         for state, links in enumerate(self._links):
-            if not (arriving := short.pop(state, None)):
+            if not any(arriving := short.pop(state, [])):
                 continue
             if links.keys() == {state}:
-                short[STUCK].update(() if links[state].highest else arriving)
+                self._add(short, STUCK, arriving, {} if links[state].highest else {0: 1})
                 continue
             scale, visits = self._visits(arriving, links.get(state, {}), ways)
-            ways *= scale
-            for totals in short.values():
-                for total in totals:
-                    totals[total] *= scale
+            ways, short = ways * scale, {each: [n * scale for n in totals] for each, totals in short.items()}
             for after in links.keys() - {state}:
-                for gain, count in links[after].items():
-                    short[after].update(
-                        {total + gain: n * count for total, n in visits.items() if total + gain < self._goal}
-                    )
-        return Distribution({**short[STUCK], self._goal: ways - short[STUCK].total()})
+                self._add(short, after, visits, links[after])
+        stuck = short.get(STUCK, [])
+        return Distribution({**dict(enumerate(stuck)), self._goal: ways - sum(stuck)})
 
-    def _visits(self, arriving: Mapping[int, int], staying: Mapping[int, int], ways: int) -> tuple[int, dict[int, int]]:
+    def _add(self, short: dict[int, list[int]], state: int, totals: Sequence[int], gains: Mapping[int, int]) -> None:
+        arriving = short.setdefault(state, [0] * self._goal)
+        for gain, count in gains.items():
+            arriving[gain:] = map(add, arriving[gain:], map(mul, totals, repeat(count)))
+
+    def _visits(self, arriving: Sequence[int], staying: Mapping[int, int], ways: int) -> tuple[int, list[int]]:
         """How often a test is made in one state at each total, over all the ways to stay there.
 
         Those are a geometric series, whose sum is whole once every count is multiplied by the scale that comes with it.
         """
         moves = [(gain, count) for gain, count in staying.items() if gain]
-        onward, lowest = self._ways - staying.get(0, 0), min(arriving)
-        longest = (self._goal - lowest) // min(moves)[0] + 1 if moves else 1
+        onward = self._ways - staying.get(0, 0)
+        longest = self._goal // min(moves)[0] + 1 if moves else 1
         if (ways.bit_length() + longest * onward.bit_length()) * self._goal > LARGEST_SUM:
             raise too_long()
         scale = onward**longest
-        visits: dict[int, int] = {}
-        for total in range(lowest, self._goal):
-            before = sum(count * visits.get(total - gain, 0) for gain, count in moves)
-            if here := (arriving.get(total, 0) * scale + before) // onward:
-                visits[total] = here
+        visits = [count * scale for count in arriving]
+        for total in range(self._goal):
+            if here := visits[total] // onward:
+                for gain, count in moves:
+                    if total + gain < self._goal:
+                        visits[total + gain] += here * count
+            visits[total] = here
         return scale, visits
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -32,6 +33,7 @@ from crosstrain.mastery.tasks.formulas import Handful
 
 EXHAUSTED = -1  # Stands for every fatigue at which the EML is at its floor.
 MOST_BRANCHES = 20_000
+CERTAIN = Fraction(1)
 HUNDREDTHS = [Fraction(faces, 100) for faces in range(101)]
 
 EffectOdds = dict[str, dict[Plain, Fraction]]
@@ -174,9 +176,13 @@ def branches(test: SuccessTest, effects: Sequence[str], opponent: int | None = N
     """With at least these effects read in each."""
     count, secondary_ways = 0, _secondary_ways(test)
     for column, level, faces in columns(test):
+        read: dict[int | None, list[tuple[Known, Fraction]]] = {}  # Being spared fatigue changes no effect.
         for (reward, spared), ways in secondary_ways.items():
             value = test.value(level, reward) if test.sv else None
-            for known, luck in _readings(test.task, effects, test.numbers(column, level, value, opponent)):
+            if value not in read:
+                readings = _readings(test.task, effects, test.numbers(column, level, value, opponent))
+                read[value] = list(islice(readings, MOST_BRANCHES + 1))
+            for known, luck in read[value]:
                 if (count := count + 1) > MOST_BRANCHES:
                     raise Malformed(f"Odds are limited to {MOST_BRANCHES:,} ways that a task's dice can fall.")
                 yield Branch(column, level, value, spared, known, faces, ways, luck)
@@ -193,7 +199,7 @@ class _Unthrown(Exception):
 
 def _readings(task: PreparedTask | None, names: Sequence[str], numbers: Known) -> Iterator[tuple[Known, Fraction]]:
     """Reads the effects as a roll does. Where they ask for dice, it starts again with each total of those."""
-    pending: list[tuple[dict[str, int], Fraction]] = [({}, Fraction(1))]
+    pending: list[tuple[dict[str, int], Fraction]] = [({}, CERTAIN)]
     while pending:
         totals, luck = pending.pop()
         try:

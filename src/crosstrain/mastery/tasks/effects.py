@@ -33,7 +33,11 @@ BLANK = re.compile(r"\{([^{}:]+)(?::([^{}]+))?\}")
 
 
 def exact(value: Plain) -> Value:
-    return Fraction(str(value)) if isinstance(value, float) else value
+    return _figure(value) if isinstance(value, float) else value
+
+
+def _figure(number: int | float) -> Figure:
+    return Fraction(str(number)) if isinstance(number, float) else number
 
 
 def plain(value: Value) -> Plain:
@@ -54,8 +58,9 @@ def holds(when: When, known: Known) -> bool:
 
 def _among(name: str, value: Value, wanted: Entry | tuple[Entry, ...]) -> bool:
     """CF0 and CF5 are each a CF, and a speciality counts as its skill."""
-    broader = word(value)[:2] if name == "outcome" else word(value).partition(":")[0]
-    return not {word(value), broader}.isdisjoint(map(word, wanted if isinstance(wanted, tuple) else [wanted]))
+    own = word(value)
+    broader = own[:2] if name == "outcome" else own.partition(":")[0]
+    return not {own, broader}.isdisjoint(map(word, wanted if isinstance(wanted, tuple) else [wanted]))
 
 
 def filled(sentence: str, known: Known) -> str:
@@ -100,7 +105,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         value = self._looked_up(at)
         if isinstance(value, bool | str):
             return value
-        total = value + self.base + sum(Fraction(str(each)) * at.number(name) for name, each in self.per.items())
+        total = value + self.base + sum(_figure(each) * at.number(name) for name, each in self.per.items())
         total += self._thrown(at)
         total = total if self.lowest is None else max(self.lowest, total)
         return total if self.highest is None else min(self.highest, total)
