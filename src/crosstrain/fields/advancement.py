@@ -92,7 +92,8 @@ def _held(character: Character, rulebook: Rulebook, pick: bool) -> int:
 
 def _unbuyable(character: Character, step: Named, rulebook: Rulebook) -> Refused:
     if step.skill:
-        return Refused(f"{character.name} already has {step.skill} from {step.field}. For +1, name the field alone.")
+        hint = Hint("For +1, name the field alone", ("buy", step.field), {"as": character.name})
+        return Refused(f"{character.name} already has {step.skill} from {step.field}.", hint=hint)
     skills = rulebook.unlearned(character, step.field)
     example = f', as in "{step.field}: {skills[0]}". It teaches {listed(skills)}' if skills else ""
     return Refused(f"{step.field} is new to {character.name}, and opens with a skill{example}.")

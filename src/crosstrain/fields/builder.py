@@ -15,7 +15,7 @@ from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.fields.abilities import ABILITIES, ARCHETYPES, SPECIES, find_archetype, find_species, major
 from crosstrain.fields.advancement import Ware, quote_step, wares
 from crosstrain.fields.character import Character, Named, Native
-from crosstrain.fields.creation import describe, free_fields, ledger
+from crosstrain.fields.creation import free_fields, ledger
 from crosstrain.fields.names import (
     NATIVE_CULTURE,
     culture_of,
@@ -143,14 +143,14 @@ class Builder:
 
     def __init__(self, draft: Draft, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
-        self._unmoved, kept, self.notes = _origin(draft, rulebook), [], []
+        self._unmoved, kept, needless = _origin(draft, rulebook), [], Counter[Named]()
         for pick in sorted(map(self._read, draft.picks), key=lambda pick: not pick.skill):
             if grown := self._unmoved.grown(pick):
                 self._unmoved = grown
                 kept.append(self._written(pick))
             else:
-                why = "it comes free" if pick.skill else "the field is no longer open"
-                self.notes.append(f"The pick for {describe(pick)} is given back, since {why}.")
+                needless[pick] += 1
+        self.notes = [_given_back(pick, count) for pick, count in needless.items()]
         self.can_move_language = self._unmoved.can_move_language
         self.draft = replace(draft, picks=tuple(kept), moves_language=draft.moves_language and self.can_move_language)
         self.character = self._unmoved.with_language_moved() if self.draft.moves_language else self._unmoved
@@ -174,7 +174,10 @@ class Builder:
         return self._written(Named(field, skill)) in self.draft.picks
 
     def picked(self, typed: str) -> "Builder":
+        """A skill that is picked a second time is picked once."""
         step = find_purchase(typed, self._unmoved, self._rulebook)
+        if step.skill and self.is_picked(step.field, step.skill):
+            return self
         quoted = quote_step(self.character, step, self._rulebook, pick=True)
         if not quoted.affordable:
             raise Refused(f"{step} costs {quoted.price}, with {counted(quoted.held, 'pick')} left. Give one up first.")
@@ -199,10 +202,8 @@ class Builder:
     @property
     def question(self) -> str:
         """What to ask before finishing with picks left."""
-        left = self.ledger.left
-        return (
-            f"{self.character.name} has {counted(left, 'pick')} unspent. Keep {'them' if left > 1 else 'it'} for later?"
-        )
+        left, them = counted(self.ledger.left, "pick"), "them" if self.ledger.left > 1 else "it"
+        return f"{self.character.name} has {left} unspent. Keep {them} for later?"
 
     def finished(self, keep_picks: bool = False) -> Character:
         """Raises `PicksLeft` unless every pick is spent or the player means to keep some for later."""
@@ -213,6 +214,11 @@ class Builder:
         if self.ledger.left and not keep_picks:
             raise PicksLeft(self.question)
         return self.character
+
+
+def _given_back(pick: Named, count: int) -> str:
+    why = f"{pick} comes free" if pick.skill else f"{pick.field} is no longer open"
+    return f"{counted(count, 'pick')} given back, since {why}."
 
 
 def _origin(draft: Draft, rulebook: Rulebook) -> Character:
