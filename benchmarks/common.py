@@ -108,7 +108,7 @@ class Report:
         self._line(what, f"{figure:.3g} {unit}", f"at most {target:g}", figure <= target, detail)
 
     def at_least(self, what: str, figure: float, target: float, unit: str, detail: str = "") -> None:
-        self._line(what, f"{figure:.3g} {unit}", f"at least {target:g}", figure >= target, detail)
+        self._line(what, f"{figure:.4g} {unit}", f"at least {target:g}", figure >= target, detail)
 
     def shows(self, what: str, figure: float, unit: str, detail: str = "") -> None:
         """A figure that has no target."""

@@ -103,3 +103,13 @@ def icepool_track(workers: Sequence[Worker], gain: Callable[[int, int], int], go
         first, *others = (state.marginals[0] for state in states)
         chances.append(sum(others, first).probability(">=", goal))
     return chances
+
+
+def icepool_ever(worker: Worker, gain: Callable[[int, int], int], goal: int) -> Fraction:
+    """The chance that a climber is ever done."""
+    test = _tiring(worker, gain, goal)
+
+    def until_stuck(total: int, fatigue: int) -> icepool.Die | tuple[int, int]:
+        return test(total, fatigue) if gain(worker.ml, max(0, worker.move - fatigue)) else (total, fatigue)
+
+    return icepool.Die([(0, 0)]).map(until_stuck, star=True, repeat="inf").marginals[0].probability(">=", goal)

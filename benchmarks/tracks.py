@@ -1,15 +1,17 @@
 """The odds of finishing a track, beside icepool, and a roll on a long track, beside one on a new track.
 
-Method: we answer `table.odds(track=...)` on an open campaign. icepool (see peers.py) must give exactly the same chance
-for each number of tests that we give. It is not asked for the chance of ever finishing, which we also work out. Each
-repeat has other workers, and the middle ratio counts. Time and memory against their limits are those of the whole
-command. For the rolls, the least wall time of 20 counts.
+Method: we answer `table.odds(track=...)` on an open campaign, and icepool (see peers.py) must give exactly the same:
+the chance for each number of tests, and the chance of ever finishing where that is not certain. That last takes it
+half a minute for a climb, so it is asked once, and the climb is also raced without it. Each repeat has other workers,
+and the middle ratio counts. Time and memory against their limits are those of the whole command. For the rolls, the
+least wall time of 20 counts.
 """
 
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import peers
@@ -20,7 +22,7 @@ import crosstrain
 WORKERS = {f"Hand {ml}": peers.Worker(ml, 12 + ml % 3) for ml in range(50, 80)}
 # Each job's test, what an SV gains, the goal, and the workers of each repeat.
 JOBS = {
-    "A 500-foot climb": ("Difficult Climb [sheer, height 500]", peers.sheer_feet, 500, [[62], [65], [69]]),
+    "A 500-foot climb": ("Difficult Climb [sheer, height 500]", peers.sheer_feet, 500, [[62], [63], [65], [69]]),
     "Felling an ash": ("Felling [ash]", peers.cut, 46, [[ml] for ml in range(50, 59)]),
     "Felling an ash, by a pair": ("Felling [ash]", peers.cut, 46, [[ml, ml + 20] for ml in range(50, 59)]),
 }
@@ -34,17 +36,22 @@ def sheet(name: str, worker: peers.Worker) -> crosstrain.mastery.Character:
 def odds(report: Report, table: crosstrain.Table, path: Path, job: str) -> None:
     test, gain, goal, teams = JOBS[job]
     table.start_track(job, test)
-    asked: list[Sequence[Fraction]] = []
-
-    def ours(*names: str) -> Sequence[Fraction]:
-        asked.append(list(table.odds(track=job, each=names).chances))
-        return asked[-1]
-
-    def theirs(*names: str) -> Sequence[Fraction]:
-        return peers.icepool_track([WORKERS[name] for name in names], gain, goal, len(asked[-1]))
-
     names = [[f"Hand {ml}" for ml in team] for team in teams]
-    (icepool,) = race([ours, theirs], names)
+    answers = []
+
+    def ours(*team: str) -> list[Fraction]:
+        answers.append(table.odds(track=job, each=team))
+        return [*answers[-1].chances, answers[-1].ever]
+
+    def theirs(*team: str, whole: bool = True) -> list[Fraction]:
+        workers, ever = [WORKERS[name] for name in team], answers[-1].ever
+        chances = peers.icepool_track(workers, gain, goal, len(answers[-1].chances))
+        return [*chances, peers.icepool_ever(*workers, gain, goal) if whole and ever < 1 else ever]
+
+    (icepool,) = race([ours, partial(theirs, whole=False)], names[1:])
+    if answers[-1].ever < 1:
+        report.shows(f"{job}, icepool spared 'ever'", icepool.ratio, "times", str(icepool))
+        (icepool,) = race([ours, theirs], names[:1])
     report.at_least(f"{job}, against icepool", icepool.ratio, 50, "times", str(icepool))
     command = [CROSSTRAIN, "odds", "--track", job, "--campaign", path, *(f"--each={name}" for name in names[0])]
     report.at_most(f"{job}, the command", *best_times(running(command), repeats=3), 1, "s")

@@ -26,8 +26,10 @@ def undo(campaign: Campaign, entry: int | str | None = None, *, who: str | None 
         chosen = _latest(campaign, id) if entry is None else _named(campaign, entry, id, round)
         undone = _with_amendments(campaign, chosen)
         since, together = _places(campaign, undone)
-        writes: Writes = {place: State(campaign.database, first).get(place) for place, first in since.items()}
-        dependents = [*later_writers(campaign, since, together), *_other_dependents(campaign, undone, writes)]
+        former, again = campaign.state.overwritten({*since.values()}), campaign.state.written_again({*since.values()})
+        writes: Writes = {place: former[place, first] for place, first in since.items()}
+        contested = {place: first for place, first in since.items() if place in again}
+        dependents = [*later_writers(campaign, contested, together), *_other_dependents(campaign, undone, writes)]
         refuse_dependents(campaign, chosen[0].number, dependents)
         campaign.entries.set_undone(undone, True)
         made = campaign.record(_entry(UNDO, "Undid", undone), writes)

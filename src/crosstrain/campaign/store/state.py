@@ -44,6 +44,7 @@ LATEST_VALUES = """
         SELECT value FROM state WHERE shelf = ?1 AND owner = ?2 AND key = keys.key AND entry < ?3
         ORDER BY entry DESC LIMIT 1
     ) FROM keys"""
+SAME_PLACE = "(shelf, owner, key) = (own.shelf, own.owner, own.key)"
 AT_PLACE = "shelf = ? AND owner = ? AND key = ?"
 
 
@@ -106,6 +107,19 @@ class State:
         return {
             Place(*row): entry for entry in sorted(entries, reverse=True) for row in self._database.rows(sql, entry)
         }
+
+    def overwritten(self, entries: Iterable[int]) -> dict[tuple[Place, int], Any]:
+        """By each place that one of these entries wrote, and that entry, what was there before."""
+        sql = f"""SELECT shelf, owner, key, (SELECT value FROM state WHERE {SAME_PLACE} AND entry < own.entry
+                  ORDER BY entry DESC LIMIT 1) FROM state AS own WHERE entry = ?"""
+        rows = ((entry, row) for entry in entries for row in self._database.rows(sql, entry))
+        return {(Place(*place), entry): value and self._decoded(value) for entry, (*place, value) in rows}
+
+    def written_again(self, entries: Iterable[int]) -> set[Place]:
+        """The places that one of these entries wrote, and a later one too."""
+        sql = f"""SELECT shelf, owner, key FROM state AS own
+                  WHERE entry = ? AND EXISTS (SELECT 1 FROM state WHERE {SAME_PLACE} AND entry > own.entry)"""
+        return {Place(*row) for entry in entries for row in self._database.rows(sql, entry)}
 
     def writers(self, place: Place, after: int) -> Iterator[int]:
         """The later entries that wrote there and have not been undone, newest first."""
