@@ -80,7 +80,7 @@ def test_a_round_is_previewed_rolled_undone_and_redone_whole(table):
     send(gm, soup(gm), "Undo all 2")
     assert [each["undone"] for each in log(table)] == [True, True]
     send(gm, soup(gm), "Redo")
-    send(gm, soup(gm, "entry", id=log(table)[0]["id"]), "Undo this entry")
+    send(gm, soup(gm, "entry", id=soup(gm).select_one(".outcome")["href"].partition("=")[2]), "Undo this entry")
     assert [each["undone"] for each in log(table)] == [True, False]
 
 
@@ -130,7 +130,7 @@ def test_an_earned_condition_is_the_gms_tap_and_is_never_given_to_everyone_unask
     assert not buttons(soup(nib), "Add brave")
     send(gm, soup(gm), "Add brave")
     assert not buttons(soup(gm), "Add brave")
-    nib.did("roll", test="Setting Pitons", dice="5")
+    gm.did("roll", test="Setting Pitons", who=TAMSIN, dice="5")
     assert send(gm, soup(gm), "Add pitons").json() == {"error": "Choose whom pitons is for."}
     send(gm, soup(gm), "Add pitons", who=[BORIN, TAMSIN])
     conditions = table.command("list conditions --json").json["conditions"]
