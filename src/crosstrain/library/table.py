@@ -187,7 +187,7 @@ class Table(Campaign):
         whom = who if isinstance(who, str | None) else names("who", who)
         return moves.play(self, move, whom, everyone=everyone, entry=entry, dice=dice_of(dice, seed))
 
-    def move(self, kind: str, **given: object) -> Move:
+    def move(self, kind: str, /, **given: object) -> Move:
         """The move of this name, in the campaign's game if that has one that takes these options."""
         games = sorted(GAMES, key=lambda rules: rules != self.rules)
         kinds = (each for rules in games for each in ruleset_type(rules).moves() if each.kind == kind)

@@ -95,8 +95,6 @@ def move(visit: Visit, form: Form) -> Reply:
     given |= {name: form.text(name) for name in form.fields if name not in HOW_A_MOVE_IS_PLAYED and form.flag(name)}
     for each in visit.game.ruleset().moves():
         given |= form.given(each) if each.kind == kind else {}
-    if "kind" in given:
-        raise Malformed('A move has no "kind" of its own.')
     who = [name for name in map(visit.named, form.all("who")) if name]
     receipt = table.play(
         table.move(kind, **given),
