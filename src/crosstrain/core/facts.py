@@ -9,6 +9,7 @@ from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.names import fold, same
 from crosstrain.core.notation import Quoted, TypedFact, spell_fact
 from crosstrain.core.phrases import listed
+from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER
 
 Value = int | str | bool
@@ -66,9 +67,8 @@ class FactWanted(Ambiguous):
 
     def __init__(self, subject: str, fact: Fact) -> None:
         example = fact.choices[0] if fact.choices else fact.lowest if fact.kind == "number" else "..."
-        super().__init__(
-            f'{subject} needs its {fact.name}: {fact.takes}. Write it in brackets, as in "[{fact.name} {example}]".'
-        )
+        hint = Hint(f'Write it in brackets, as in "[{fact.name} {example}]"')
+        super().__init__(f"{subject} needs its {fact.name}: {fact.takes}.", hint=hint)
         self.fact = fact
 
 

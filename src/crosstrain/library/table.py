@@ -132,6 +132,10 @@ class Table(Campaign):
             raise Malformed("A track has a goal of its own, so its odds take no other total to reach.")
         return rolls.track_question(self, request, times)
 
+    def odds_of_next(self, request: Request) -> Any:
+        """Those of just one test or round, even on a track."""
+        return (rolls.prepared_round if request.is_round else rolls.prepare)(self, request).odds()
+
     def who(self, test: str | Request, *, npcs: bool = False, **options: Unpack[TableOptions]) -> Answer:
         permit(self, ["gm"])
         return questions.who_should_try(self.game, request_of(test, options), npcs)

@@ -57,7 +57,7 @@ class Set(SheetMove, frozen=True):
     text: str
 
     def play(self, at: Situation[Character, Rulebook]) -> Outcome:
-        settings = _settings(self.text, at.characters, at.rulebook)
+        settings = _settings([self.text], at.characters, at.rulebook)
         edits, new = [], []
         absent: list[Absent] = []
         for before in at.characters:
@@ -71,19 +71,20 @@ class Set(SheetMove, frozen=True):
         return Outcome(edits, notes=[*new_skills(dict.fromkeys(new), at.rulebook), *_passed_over(absent)])
 
 
-def from_paper(name: str, text: str, npc: bool, rulebook: Rulebook) -> tuple[Character, list[str]]:
+def from_paper(name: str, texts: Sequence[str], npc: bool, rulebook: Rulebook) -> tuple[Character, list[str]]:
     blank = Character(name=proper(name), npc=npc)
-    writings = _write_all(blank, _settings(text, [], rulebook), rulebook)
+    writings = _write_all(blank, _settings(texts, [], rulebook), rulebook)
     character = writings[-1].character
     if npc and not character.npc:
         raise Malformed(f"{blank.name} is said both to be an NPC and not to be.")
     return character, [f"{', '.join(each.done for each in writings)}.", *new_skills(character.mls, rulebook)]
 
 
-def _settings(text: str, characters: Sequence[Character], rulebook: Rulebook) -> list[Setting]:
+def _settings(texts: Sequence[str], characters: Sequence[Character], rulebook: Rulebook) -> list[Setting]:
     """Openings come last, so that they use the scores that are typed with them."""
     known = Vocabulary([*(name for each in characters for name in each.mls), *rulebook.skills])
-    return sorted(parse_ratings(text, known, worded=WORDED), key=lambda setting: setting.form == "opening")
+    settings = (setting for text in texts for setting in parse_ratings(text, known, worded=WORDED))
+    return sorted(settings, key=lambda setting: setting.form == "opening")
 
 
 def _edit(writings: Sequence[Written]) -> Edit:

@@ -170,7 +170,7 @@ class Mastery(RuleSet):
     def from_paper(self, name: str, text: str, npc: bool) -> tuple[Character, list[str]]:
         from crosstrain.mastery import edits
 
-        return edits.from_paper(name, text, npc, self.rulebook)
+        return edits.from_paper(name, [text], npc, self.rulebook)
 
     def sheet(self, character: core.Character) -> Answer:
         return sheet.sheet(playing(Character, character), self.rulebook)

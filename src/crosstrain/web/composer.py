@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, same
-from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, TypedFact, spell, spell_person
+from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, Test, TypedFact, spell, spell_person
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.validation import scalar
 from crosstrain.game import Game
@@ -21,7 +22,8 @@ from crosstrain.web.site import Visit
 
 MOST_COMPLETIONS = 8
 LAST_NAME = re.compile(r"(?P<lead>.*(?:[(,]|\b(?P<by>by)\s|\bor\s|\bvs\s)\s*|)(?P<begun>[^(),]+)", re.IGNORECASE)
-MODIFIER, TAKE_OUT, REASON, FACT = "Modifier", "Take out", "reason", "fact"
+MODIFIER, TAKE_OUT, REASON, FACT, AGAINST = "Modifier", "Take out", "reason", "fact", "against"
+OPPOSED_BY, OPPONENT, NUMBER = "opposed by", "opponent", "or its number"
 
 Edit = tuple[str, Side]  # A label, and the side as it would then be.
 
@@ -34,6 +36,24 @@ class Tile(Struct, frozen=True):
     test: str
 
 
+class TaskTile(Struct, frozen=True):
+    """A named task, for those who do not know its name."""
+
+    name: str
+    subject: str
+    purpose: str
+    skills: Sequence[str]
+    is_track: bool = False
+
+    @property
+    def test(self) -> str:
+        return str(Rated(spell(self.name)))
+
+    def mentions(self, word: str) -> bool:
+        texts = (self.name, self.purpose, *self.skills)
+        return any(fold(each).startswith(fold(word)) for text in texts for each in text.split())
+
+
 class GamePages(ABC):
     """What one game puts on the shared pages. Templates have it as `own`, and its includes are in its own folder."""
 
@@ -41,6 +61,7 @@ class GamePages(ABC):
     gm: ClassVar[str]  # What the game calls its GM.
     modifiers: ClassVar[tuple[int, ...]]  # Those that are one tap each.
     folded: ClassVar[tuple[str, ...]] = ()  # The headings of tiles that are not on the sheet itself.
+    folds_facts: ClassVar[bool] = True  # They are seldom wanted.
     examples: ClassVar[Mapping[str, str]]  # For empty boxes: a `test`, a condition's `amount`, and `ratings`.
 
     @abstractmethod
@@ -53,6 +74,18 @@ class GamePages(ABC):
 
     def facts(self, game: Game, side: Side, tester: Character | None) -> Sequence[Fact]:
         """What a side can take in its brackets. Each gets a control."""
+        return ()
+
+    def tasks(self, game: Game) -> Sequence[TaskTile]:
+        """All that can be browsed and searched. The chips of a side's own tasks are its edits under "Task"."""
+        return ()
+
+    def opponents(self, game: Game, side: Side) -> Mapping[str, Side]:
+        """By label, the sides that could be set against one, with no tester yet."""
+        return {}
+
+    def usual_opponents(self, game: Game, side: Side) -> Sequence[str]:
+        """The labels of those that are one tap each."""
         return ()
 
     def instead(self, game: Game, request: Request) -> tuple[Remedy, ...]:
@@ -92,6 +125,14 @@ def completions(game: Game, text: str, tester: Character | None) -> dict[str, st
     }
 
 
+def tasks_for(game: Game, text: str, tester: Character | None) -> list[TaskTile]:
+    """Those that these words could be a search for, which with no words is all of them."""
+    ruleset = game.ruleset()
+    if same(text, ruleset.vocabulary(game.scene, tester).names):
+        return []
+    return [task for task in GAME_PAGES[ruleset.name].tasks(game) if all(map(task.mentions, text.split()))]
+
+
 class Composer:
     """The first side of a test, and what could be done to it. On a track, that is only to add modifiers."""
 
@@ -100,10 +141,12 @@ class Composer:
         text = f"Track {request.text}" if self._on_track else request.text
         ruleset, self._test, _ = game.parse(Request(text))
         self._own, self.side = GAME_PAGES[ruleset.name], self._test.sides[0]
+        self.opponent = next(iter(self._test.sides[1:]), None)
         self._tester = game.party[self.side.tested.by[0]] if self.side.tested.by else tester
+        self.folds_facts = self._own.folds_facts
         self.facts = () if self._on_track else self._own.facts(game, self.side, self._tester)
 
-    @property
+    @cached_property
     def labels(self) -> dict[str, list[str]]:
         """Of the chips, by heading."""
         found = {heading: [label for label, _ in edits] for heading, edits in self._edits().items()}
@@ -120,15 +163,48 @@ class Composer:
         except CrosstrainError:
             return {}  # The preview says what is wrong with it.
 
+    @property
+    def usual_opponents(self) -> Sequence[str]:
+        return () if self._on_track or self.opponent else self._own.usual_opponents(self._game, self.side)
+
+    @property
+    def contest(self) -> list[tuple[Fact, Value | None]]:
+        """The controls for the second side, each with what it now says."""
+        if self._on_track or not (names := self._own.opponents(self._game, self.side)):
+            return []
+        if self.opponent is None:
+            return [(Fact(OPPOSED_BY, "choice", tuple(names)), None)]
+        tested, party = self.opponent.tested, self._game.party
+        who = next((party.full_name(each) for each in tested.by if each in party), None)
+        return [
+            (Fact(OPPOSED_BY, "choice", tuple(dict.fromkeys([*names, str(tested.name)]))), tested.name),
+            *([(Fact(OPPONENT, "choice", tuple(party)), who)] if party else []),
+            (Fact(NUMBER, "number"), tested.number),
+        ]
+
     def edited(self, heading: str, label: str, value: str) -> str:
         """The test after a tap on a chip, or a change to the box for a reason or a fact."""
+        if heading == AGAINST:
+            return str(Test((self.side, *self._opposed(label, value))))
         if heading == REASON:
             side = self._with_reason(label, value)
         elif heading == FACT:
             side = self._with_fact(label, value)
         else:
             side = next((side for each, side in self._edits().get(heading, ()) if each == label), self.side)
-        return " ".join(map(str, side.modifiers)) if self._on_track else str(self._test.with_side(0, side))
+        if self._on_track:
+            return " ".join(map(str, side.modifiers))
+        return str(Test((side, *(replace(each, sv=each.sv ^ side.sv ^ self.side.sv) for each in self._test.sides[1:]))))
+
+    def _opposed(self, part: str, typed: str) -> Iterator[Side]:
+        """The second side, if one is left. It has a character or a number, and never both."""
+        if part == OPPOSED_BY:
+            if chosen := self._own.opponents(self._game, self.side).get(typed):
+                yield chosen.made_by(*self.opponent.tested.by) if self.opponent else chosen
+        elif self.opponent:
+            by = (spell_person(self._game.party.short_name(typed)),) if typed and part == OPPONENT else ()
+            number = scalar(typed, int) if typed and part == NUMBER else None
+            yield replace(self.opponent, tested=replace(self.opponent.tested, by=by, number=number))
 
     def _edits(self) -> dict[str, Iterable[Edit]]:
         own = {} if self._on_track else self._own.edits(self._game, self.side, self._tester)
@@ -149,11 +225,15 @@ class Composer:
 
     def _with_fact(self, name: str, typed: str) -> Side:
         values = {key: value for key, value in self.values.items() if key != name}
-        for fact in self.facts:
-            if fact.name == name and typed:
-                values[name] = scalar(typed, int) if fact.kind == "number" else fact.kind == "flag" or typed
+        values |= values_of({name: typed}, self.facts)
         unread = (each for each in self.side.facts if not self._read(each) and not each.words.startswith(name))
         return replace(self.side, facts=(*written_facts(values, self.facts), *unread))
+
+
+def values_of(controls: Mapping[str, str], facts: Sequence[Fact]) -> dict[str, Value]:
+    """What the controls of some facts say, by each fact's name."""
+    given = ((fact, typed) for fact in facts if (typed := controls.get(fact.name)))
+    return {f.name: scalar(typed, int) if f.kind == "number" else f.kind == "flag" or typed for f, typed in given}
 
 
 def with_secondary(side: Side, secondary: Secondary) -> Side:
@@ -174,6 +254,8 @@ def _removals(side: Side) -> Iterator[Edit]:
         yield str(secondary), replace(side, secondaries=side.secondaries[:at] + side.secondaries[at + 1 :])
     for at, modifier in enumerate(side.modifiers):
         yield str(modifier), replace(side, modifiers=side.modifiers[:at] + side.modifiers[at + 1 :])
+    for option in side.alternatives:
+        yield f"or {option}", replace(side, alternatives=tuple(each for each in side.alternatives if each != option))
     if side.difficulty:
         yield side.difficulty, replace(side, difficulty="")
     if side.sv:

@@ -24,10 +24,10 @@ from crosstrain.fields.character import Character, Field, ScoreWanted
 from crosstrain.fields.creation import picks_left
 from crosstrain.fields.names import culture_of
 from crosstrain.fields.rulebook import CULTURE, Culture, Rulebook, kind_of
-from crosstrain.fields.sheet import Rollable, rollables, task_rollables
+from crosstrain.fields.sheet import rollables
 from crosstrain.game import Game
 from crosstrain.web.actions import action, told
-from crosstrain.web.composer import Edit, GamePages, Tile, game_pages, names_in, with_secondary
+from crosstrain.web.composer import Edit, GamePages, TaskTile, Tile, game_pages, names_in, with_secondary
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.markup import fragment
 from crosstrain.web.pages import Page, page
@@ -52,8 +52,9 @@ class FieldsPages(GamePages):
         found = rollables(playing(Character, character), _rulebook(game))
         return {heading: [Tile(each.name, each.number, each.text) for each in found[heading]] for heading in found}
 
-    def tasks(self, game: Game) -> Sequence[Rollable]:
-        return task_rollables(_rulebook(game))
+    def tasks(self, game: Game) -> Sequence[TaskTile]:
+        tasks = _rulebook(game).tasks
+        return [TaskTile(name, "Tasks", task.note, [task.test]) for name, task in sorted(tasks.items())]
 
     def edits(self, game: Game, side: Side, tester: core.Character | None) -> Mapping[str, Iterable[Edit]]:
         held = [*tester.skills, *sorted(tester.fields)] if isinstance(tester, Character) else []

@@ -8,7 +8,7 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from crosstrain.core.phrases import counted, listed, percent
+from crosstrain.core.phrases import amount, counted, figure, listed, percent
 from crosstrain.files.loader import SUFFIXES, ZIP
 from crosstrain.files.source import LARGEST_FILE
 from crosstrain.web.forms import fields_of
@@ -38,6 +38,7 @@ def _templates() -> Environment:
     )
     templates.filters |= {"percent": percent, "listed": listed, "counted": counted, "qr_code": qr_code}
     templates.filters |= {"carried": as_text, "fields": lambda request: as_text(fields_of(request))}
+    templates.filters |= {"amount": amount, "figure": figure}
     templates.globals["drop_limits"] = DROP_LIMITS
     return templates
 

@@ -106,6 +106,7 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     weakness: Literal["adds", "replaces"] | None = None
     secret: bool = False
     contest: bool = False
+    against: tuple[str, ...] = ()  # The skills that usually oppose it, for forms to offer.
     overwhelmed: str = ""  # Why it cannot be tried at an EML under 0.
     facts: tuple[TaskFact, ...] = ()
     variants: tuple[Variant, ...] = ()

@@ -13,7 +13,7 @@ from crosstrain.core.request import Everyone, Remedy, Request
 from crosstrain.core.validation import scalar
 from crosstrain.game import Game
 from crosstrain.web.actions import action, told
-from crosstrain.web.composer import GAME_PAGES, Composer, completions
+from crosstrain.web.composer import GAME_PAGES, Composer, completions, tasks_for
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.markup import fragment
 from crosstrain.web.site import Visit
@@ -30,35 +30,80 @@ def request_of(visit: Visit, form: Form) -> Request:
 
 @action("question")
 def preview(visit: Visit, form: Form) -> Reply:
-    """The breakdown and the odds before the roll, and what could be tapped next. It first makes any `edit`."""
-    game, request = visit.game, allowed(visit.table, request_of(visit, form))
-    tester = game.party[request.who] if request.who else None
-    if edit := form.all("edit"):
-        heading, _, label = edit[0].partition(":")
-        request = replace(request, text=Composer(game, request, tester).edited(heading, label, form.text("value")))
+    """The breakdown and the odds before the roll, and what could be tapped next."""
+    request = _edited(visit, form)
     questions = _questions(visit, request)
     request = replace(
         request, fits={each.name: request.fits[each.name] for each in questions if each.name in request.fits}
     )
-    odds = error = composer = None
-    try:
-        odds = visit.table.odds(request).explain() if request.text or request.track or request.order else None
-    except CrosstrainError as caught:
-        error = caught
-        error.remedies = _offered(game, error.remedies, request)
+    regions = {"questions": fragment("composer", "questions", questions, request.fits)}
+    regions["preview"] = _terms(visit, request) if form.text("mode") == "track" else _odds(visit, request, form)
+    return _with_help(visit, request, form, regions)
+
+
+@action("question")
+def draft_plan(visit: Visit, form: Form) -> Reply:
+    return _with_help(visit, _edited(visit, form), form, {}, place="plan-")
+
+
+def _edited(visit: Visit, form: Form) -> Request:
+    """The form's request, after any `edit` that came with it."""
+    game, request = visit.game, allowed(visit.table, request_of(visit, form))
+    if not (edit := form.all("edit")):
+        return request
+    heading, _, label = edit[0].partition(":")
+    composer = Composer(game, request, game.party[request.who] if request.who else None)
+    return replace(request, text=composer.edited(heading, label, form.text("value")))
+
+
+def _with_help(visit: Visit, request: Request, form: Form, regions: dict[str, str], place: str = "") -> Reply:
+    """What could be tapped next. `place` begins the ids of its regions."""
+    game, composer, for_track = visit.game, None, form.text("mode") == "track"
+    tester = game.party[request.who] if request.who else None
     with suppress(CrosstrainError):
         composer = Composer(game, request, tester)
-    begun = {} if request.track else completions(game, request.text, tester)
-    own = GAME_PAGES[visit.table.rules]
-    wanted, instead = error and own.wanted(error), own.instead(game, request) if odds else ()
-    regions = {
+    is_free = not (request.track or request.order)
+    tasks = tasks_for(game, request.text, tester) if is_free else []
+    tasks = [task for task in tasks if task.is_track or request.text or not for_track]
+    begun = completions(game, request.text, tester) if is_free else {}
+    begun = {name: test for name, test in begun.items() if name not in (task.name for task in tasks)}
+    may_oppose = visit.is_gm and not for_track
+    help_ = {
         "completions": fragment("composer", "completions", begun),
-        "questions": fragment("composer", "questions", questions, request.fits),
-        "preview": fragment("composer", "preview", odds, error, wanted, instead, form.flag("calling")),
+        "tasks": fragment("composer", "tasks", tasks, not (request.text or for_track), place),
+        "facts": fragment("composer", "facts", composer, may_oppose, place),
         "modifiers": fragment("composer", "modifiers", composer),
-        "tools": fragment("composer", "tools", composer),
+        "tools": fragment("composer", "tools", composer, may_oppose, place),
     }
-    return Reply(regions=regions, fields={"test": request.text} if edit else {})
+    regions = regions | {place + name: html for name, html in help_.items()}
+    return Reply(regions=regions, fields={"test": request.text} if form.flag("edit") else {})
+
+
+def _odds(visit: Visit, request: Request, form: Form) -> str:
+    odds = error = None
+    try:
+        if request.track:
+            odds = visit.table.odds_of_next(replace(request, until_done=False)).explain()
+        elif request.text or request.order:
+            odds = visit.table.odds(request).explain()
+    except CrosstrainError as caught:
+        error = caught
+        error.remedies = _offered(visit.game, error.remedies, request)
+    own = GAME_PAGES[visit.table.rules]
+    wanted, instead = error and own.wanted(error), own.instead(visit.game, request) if odds else ()
+    return fragment("composer", "preview", odds, error, wanted, instead, form.text("mode") == "call")
+
+
+def _terms(visit: Visit, request: Request) -> str:
+    """What a track of this test would count, and how far."""
+    terms = error = None
+    try:
+        if request.text:
+            ruleset, test, _ = visit.game.parse(Request(request.text))
+            terms = ruleset.track_terms(test, visit.game.scene)
+    except CrosstrainError as caught:
+        error = caught
+    return fragment("composer", "terms", terms, error)
 
 
 def _offered(game: Game, remedies: Sequence[Remedy], asked: Request) -> tuple[Remedy, ...]:
@@ -143,8 +188,11 @@ def plan(visit: Visit, form: Form) -> Reply:
 
 @action()
 def start_track(visit: Visit, form: Form) -> Reply:
+    """Unless it is given a name, it has that of what it tests."""
+    test = form.text("test")
+    name = form.text("name") or str(visit.game.parse(Request(test))[1].sides[0].tested.name)
     options = {"shared": form.flag("shared"), "secret": form.flag("secret")}
-    return told(visit.table.start_track(form.text("name"), form.text("test"), goal=form.number("goal"), **options))
+    return told(visit.table.start_track(name, test, goal=form.number("goal"), **options))
 
 
 @action()

@@ -3,6 +3,8 @@
 import { $, $$, fill, isToggle, made, withdrawComplaints } from "./page.js";
 import { FIELDS, ask, openDialog, startAfresh } from "./forms.js";
 
+const TEST_LABELS = { roll: "Test", call: "Test to call", track: "The track’s test" };
+
 const named = (form, name) => $$(FIELDS, form).filter((field) => field.name === name && field.type !== "hidden");
 
 // Returns whether the form has a row of boxes under this name.
@@ -38,17 +40,17 @@ export function compose(fields) {
   const form = $("#test");
   const wasOpen = $("#composer").open;
   // A remedy that is taken inside the composer changes the test, and not what is to be done with it.
-  const calling = wasOpen ? form.dataset.mode === "call" : "calling" in fields;
+  const mode = wasOpen ? form.dataset.mode : (fields.mode?.[0] ?? "roll");
   const dice = wasOpen ? form.elements.dice.value : "";
   form.reset();
   withdrawComplaints();
   startAfresh(form); // The same test, opened afresh, is another roll.
-  for (const id of ["carried", "preview", "questions", "tools", "completions"]) fill($(`#${id}`), "");
-  for (const [name, values] of Object.entries({ ...fields, dice: [dice], calling: calling ? ["yes"] : [] })) {
+  for (const id of ["carried", "preview", "questions", "tools", "completions", "tasks", "facts"]) fill($(`#${id}`), "");
+  for (const [name, values] of Object.entries({ ...fields, dice: [dice], mode: [mode] })) {
     for (const value of values) put(form, name, value);
   }
-  form.dataset.mode = calling ? "call" : "roll";
-  $("#test-label").textContent = fields.track ? `${fields.track[0]}: modifiers for this test` : calling ? "Test to call" : "Test";
+  form.dataset.mode = mode;
+  $("#test-label").textContent = fields.track ? `${fields.track[0]}: modifiers for this test` : TEST_LABELS[mode];
   openDialog($("#composer"));
   // A tapped test is ready to roll, and the keyboard would only hide its odds.
   (fields.test?.[0] || fields.track ? $(`[data-when=${form.dataset.mode}] [data-default]`, form) : form.elements.test).focus();

@@ -45,8 +45,8 @@ function use(button) {
 }
 
 function edit(control) {
-  const value = control.matches("button") || (isToggle(control) && !control.checked) ? "" : control.value;
-  if (control.matches("button")) control.closest("details")?.removeAttribute("open");
+  const value = isToggle(control) && !control.checked ? "" : control.value;
+  if (control.matches("button")) control.closest("details[name]")?.removeAttribute("open");
   withdrawComplaints(control.form);
   ask(control.form, { edit: [control.dataset.edit], value: [value] });
 }
