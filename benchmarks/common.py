@@ -20,7 +20,7 @@ from typing import NamedTuple
 import crosstrain
 from crosstrain import mastery
 from crosstrain.game import RuleSets
-from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTES
 
 CROSSTRAIN = str(Path(sysconfig.get_path("scripts"), "crosstrain"))
 TEST = "Fletching SV (Metalcraft, Dexterity SR) -20 darkness"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crosstrain.core.phrases import figure
 from crosstrain.game import RuleSets
-from crosstrain.mastery.craft.article import Article, Articles
+from crosstrain.mastery.craft import Article, Articles
 
 PAGE = Path(__file__).parents[1] / "docs" / "articles.md"
 HEADER = ("Article", "Kind", "Test", "Materials", "Hours", "Cap", "Price", "Also called", "Note")

@@ -6,7 +6,7 @@ from crosstrain.core.move import Situation
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Scene
 from crosstrain.game import Game, RuleSets
-from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTES
 
 RULES = RuleSets()
 RULEBOOK = RULES["mastery"].rulebook

@@ -2,7 +2,7 @@ import pytest
 
 from crosstrain import Ambiguous, Barred, Malformed, Unknown
 from crosstrain.game import RuleSets
-from crosstrain.mastery.rating import Rating
+from crosstrain.mastery.character import Rating
 from crosstrain.mastery.skills import skill_base
 from tests.mastery.sheets import RULEBOOK, noted, prepare, sheet
 

@@ -28,9 +28,9 @@ from crosstrain.library.options import (
     request_of,
 )
 from crosstrain.mastery import success
+from crosstrain.mastery.character import index_of
 from crosstrain.mastery.contest import Chances, level_chances
-from crosstrain.mastery.rating import held, index_of
-from crosstrain.mastery.success import LEVELS, faces_by_level
+from crosstrain.mastery.success import LEVELS, faces_by_level, held
 
 Character = mastery.Character | fields.Character
 Result = mastery.Result | mastery.Contest | fields.Result | fields.Contest

@@ -4,11 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crosstrain.mastery.character import Character
+    from crosstrain.mastery.character import Character, Rating
     from crosstrain.mastery.contest import Contest, PreparedContest
     from crosstrain.mastery.craft.piece import Crafted, Worked
     from crosstrain.mastery.odds import Odds
-    from crosstrain.mastery.rating import Rating
     from crosstrain.mastery.roll import Prepared, Result
 
 __all__ = ["Character", "Contest", "Crafted", "Odds", "Prepared", "PreparedContest", "Rating", "Result", "Worked"]
@@ -22,7 +21,7 @@ _HOMES = {
     "Odds": "odds",
     "Prepared": "roll",
     "PreparedContest": "contest",
-    "Rating": "rating",
+    "Rating": "character",
     "Result": "roll",
     "Worked": "craft.piece",
 }

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from crosstrain.core.errors import Unknown
 from crosstrain.core.names import beginning, only, same, suggestion
 from crosstrain.core.scene import Condition, Scene
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTES, Character
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 from crosstrain.mastery.skills import filed_name, group_of, groups
 

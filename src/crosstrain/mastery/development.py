@@ -15,9 +15,8 @@ from crosstrain.core.notation import plain
 from crosstrain.core.phrases import counted, listed
 from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
+from crosstrain.mastery.character import ATTRIBUTES, GENERAL_FATE, UNLIMITED, Character, is_particular
 from crosstrain.mastery.fate import with_fate
-from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.skills import (
     CAP_MULTIPLE,

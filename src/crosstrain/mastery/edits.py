@@ -12,8 +12,16 @@ from crosstrain.core.names import beginning, fold, proper, same, slips
 from crosstrain.core.notation import Setting, Vocabulary, parse_ratings
 from crosstrain.core.phrases import listed
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.mastery.character import FATIGUE_KINDS, Character, Particular, Points, particular
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, typed_ml
+from crosstrain.mastery.character import (
+    ATTRIBUTES,
+    FATIGUE_KINDS,
+    ML_PER_SCORE,
+    Character,
+    Particular,
+    Points,
+    particular,
+    typed_ml,
+)
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import (

@@ -15,11 +15,10 @@ from crosstrain.core.names import fold, pick
 from crosstrain.core.phrases import a_chance, counted
 from crosstrain.core.request import Hint
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
-from crosstrain.mastery.rating import held
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.skills import group_of
-from crosstrain.mastery.success import CF, CS, MS, outcome, spelt_out, success_level
+from crosstrain.mastery.success import CF, CS, MS, held, outcome, spelt_out, success_level
 
 FATE_BASE = 50
 

@@ -10,10 +10,9 @@ from crosstrain.core.errors import Refused
 from crosstrain.core.move import Edit, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
 from crosstrain.core.names import pick
 from crosstrain.core.validation import LARGEST_NUMBER
-from crosstrain.mastery.character import Character
+from crosstrain.mastery.character import Character, FatigueKind
 from crosstrain.mastery.roll import Result
 from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.tasks import FatigueKind
 
 At = RollSituation[Character, Rulebook]
 

@@ -24,8 +24,7 @@ from crosstrain.core.notation import (
 )
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTES, Character
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 from crosstrain.mastery.secondary import no_proxy_for_a_roll, refuse_impossible, unnamed_proxy, with_proxy
 from crosstrain.mastery.skills import (

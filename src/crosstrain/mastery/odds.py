@@ -1,10 +1,11 @@
-"""The exact odds of one d100 test, and of its effects."""
+"""The exact odds of one d100 test and of its effects, and how they change as its tester tires."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import islice
+from math import lcm
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,16 +15,18 @@ from crosstrain.core.answer import Bar, Explanation, Line, tone_of
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import Malformed
 from crosstrain.core.phrases import figure, percent
-from crosstrain.mastery.rating import LOWEST_EML, held
 from crosstrain.mastery.success import (
     CF,
     CS,
+    HIGHEST_EML,
     LEVELS,
+    LOWEST_EML,
     MF,
     MS,
     OUTCOMES,
     SuccessTest,
     faces_by_level,
+    held,
     spelt_out,
     toward_total,
     value_in_words,
@@ -322,3 +325,57 @@ def _after_fatigue(test: SuccessTest, gained: int) -> dict[int, Distribution]:
         after = gained + gain
         following[EXHAUSTED if gained == EXHAUSTED or eml(after) == LOWEST_EML else after].update(scores)
     return {after: Distribution(scores) for after, scores in following.items()}
+
+
+class TaskPace(core.Pace):
+    """Fatigue changes the faces that give each outcome. What an outcome gains changes only with Move, if at all."""
+
+    def __init__(self, test: SuccessTest) -> None:
+        self._test = test
+        self._read = [track.adds, *track.when, *track.setback] if (track := test.track) else []
+        effects = test.task.through(self._read) if test.task else ()
+        self._reads_move = "Move" in self._read or any(effect.may_read_move for effect in effects)
+        # A test of numbers alone has no sheet to keep fatigue or setbacks on.
+        is_tiring = test.toil and any(test.toil.personal.values()) and test.fatigue is not None
+        self._tires = bool(is_tiring and test.roller.names)
+        self._setback = test.task.setback if test.task and test.roller.names else None
+        self._learns = bool(self._setback and self._setback.amount > 0)  # House rules may have a failure help.
+        self._by_move: dict[int, Counter[tuple[str, core.Stride]]] = {}
+
+    def strides(self, fatigue: int, for_good: bool) -> dict[core.Stride, int]:
+        test = self._test.tired(fatigue)
+        if test.overwhelmed:
+            return {}
+        if (move := test.move * self._reads_move) not in self._by_move:
+            self._by_move[move] = self._by_column(test)
+        faces = {column: faces for column, _, faces in columns(test)}
+        tires, sets_back = self._what_tells(test, move) if for_good else (True, True)
+        found: dict[core.Stride, int] = {}
+        for (column, (progress, gained, setbacks)), ways in self._by_move[move].items():
+            if faces[column]:
+                stride = core.Stride(progress, gained * tires, setbacks * sets_back)
+                found[stride] = found.get(stride, 0) + faces[column] * ways
+        is_stuck = for_good and not self._learns and not any(stride.progress for stride in found)
+        return {} if is_stuck else found
+
+    def _what_tells(self, test: SuccessTest, move: int) -> tuple[bool, bool]:
+        """Whether more fatigue, and more setbacks, could still change the test."""
+        can_fall = test.eml > LOWEST_EML or bool(test.task and test.task.overwhelmed)
+        unit = self._setback.unit if self._setback else None
+        if self._learns:
+            return True, unit != "" or self._tires or test.eml < HIGHEST_EML
+        return can_fall or move > 0, {None: False, "": can_fall, "ML": test.rating.has_mastery, "SV": True}[unit]
+
+    def _by_column(self, test: SuccessTest) -> Counter[tuple[str, core.Stride]]:
+        """The ways of the other dice, for each face of the d100 in each column."""
+        every, track = list(branches(test, self._read)), test.track
+        scale = lcm(*(each.luck.denominator for each in every))
+        found: Counter[tuple[str, core.Stride]] = Counter()
+        for each in every:
+            stride = core.Stride(
+                test.progress(each.level, each.value, each.known),
+                fatigue_gained(test, each.spared, each.value) if self._tires else 0,
+                track.sets_back(each.known) if track and self._setback else 0,
+            )
+            found[each.column, stride] += each.ways * each.luck.numerator * scale // each.luck.denominator
+        return found

@@ -15,16 +15,14 @@ from crosstrain.core.notation import Rated, Side, Test, spell_person
 from crosstrain.core.phrases import figure, listed, percent
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
-from crosstrain.mastery.bind import Binding
-from crosstrain.mastery.character import Character
+from crosstrain.mastery.bind import Binding, bind, joined
+from crosstrain.mastery.character import ATTRIBUTES, ML_PER_SCORE, Character, Rating
 from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.odds import Hope, effect_odds, values
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, held
-from crosstrain.mastery.request import bind, joined
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook
 from crosstrain.mastery.secondary import secondary_modifier
 from crosstrain.mastery.skills import rating_of, trained_rating
-from crosstrain.mastery.success import MOST_ASSISTANCE, qualifies
+from crosstrain.mastery.success import MOST_ASSISTANCE, held, qualifies
 
 COMMANDS_SHOWN = 3
 

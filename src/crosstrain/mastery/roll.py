@@ -13,7 +13,7 @@ from crosstrain.core.request import Hint, Remedy, Request
 from crosstrain.core.roll import Amount, Change, SideResult
 from crosstrain.core.scene import Condition
 from crosstrain.mastery import success
-from crosstrain.mastery.odds import Odds, weigh
+from crosstrain.mastery.odds import Odds, TaskPace, weigh
 from crosstrain.mastery.secondary import SecondaryRoll
 from crosstrain.mastery.success import MS, SuccessTest, outcome, spelt_out, success_level
 from crosstrain.mastery.tasks.effects import Meaning, Plain, holds
@@ -30,8 +30,6 @@ class Prepared(SuccessTest, frozen=True):
         return weigh(self)
 
     def pace(self) -> Pace:
-        from crosstrain.mastery.pace import TaskPace
-
         return TaskPace(self)
 
     def grade(self, faces: Faces, choices: Choices) -> "Result":

@@ -8,7 +8,7 @@ from msgspec import Struct
 from crosstrain.core.names import fold
 from crosstrain.core.request import Untrained
 from crosstrain.core.validation import Number
-from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTE_BY_CODE, ATTRIBUTES
 from crosstrain.mastery.tasks import Task, Tasks
 
 HEALING_BASE = "Healing Base"

@@ -23,16 +23,15 @@ from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
 from crosstrain.mastery import PACKAGE, conditions, sheet
-from crosstrain.mastery.character import Character
+from crosstrain.mastery.bind import prepare, track_terms
+from crosstrain.mastery.character import ATTRIBUTES, Character
 from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
-from crosstrain.mastery.rating import ATTRIBUTES
-from crosstrain.mastery.request import prepare, track_terms
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from crosstrain.mastery.craft.article import Articles
+    from crosstrain.mastery.craft import Articles
 
 
 class Mastery(RuleSet):
@@ -54,7 +53,7 @@ class Mastery(RuleSet):
 
     @cached_property
     def articles(self) -> "Articles":
-        from crosstrain.mastery.craft.article import Articles
+        from crosstrain.mastery.craft import Articles
 
         return Articles(self.rulebook)
 
@@ -202,7 +201,7 @@ def _checked(rulebook: Rulebook, house: Document) -> Rulebook:
     with _gathering(faults):
         rulebook = replace(rulebook, house_tasks=house_tasks(house.get("tasks", {}), rulebook))
     if "articles" in house:
-        from crosstrain.mastery.craft.article import Articles
+        from crosstrain.mastery.craft import Articles
 
         with _gathering(faults):
             Articles(rulebook)

@@ -12,8 +12,7 @@ from crosstrain.core.errors import Malformed, Refused
 from crosstrain.core.names import fold
 from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell
 from crosstrain.core.phrases import listed
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import Rating
+from crosstrain.mastery.character import Character, Rating
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.skills import rating_of
 

@@ -11,8 +11,7 @@ from crosstrain.core.errors import Faults, Faulty
 from crosstrain.core.names import beginning, fold, proper, slips, suggestion
 from crosstrain.core.phrases import counted, listed
 from crosstrain.core.validation import Document, validated
-from crosstrain.mastery.character import GENERAL_FATE, Character, is_particular
-from crosstrain.mastery.rating import ATTRIBUTES, Rating
+from crosstrain.mastery.character import ATTRIBUTES, GENERAL_FATE, Character, Rating, is_particular
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.secondary import secondary_modifier
 from crosstrain.mastery.skills import (

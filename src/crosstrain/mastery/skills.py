@@ -8,8 +8,7 @@ from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, re
 from crosstrain.core.notation import Quoted, Rated
 from crosstrain.core.phrases import counted, listed
 from crosstrain.core.roll import Amount
-from crosstrain.mastery.character import Character
-from crosstrain.mastery.rating import ATTRIBUTES, ML_PER_SCORE, Rating, typed_ml
+from crosstrain.mastery.character import ATTRIBUTES, ML_PER_SCORE, Character, Rating, typed_ml
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 
 STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Line, Tone
 from crosstrain.core.phrases import counted
 from crosstrain.core.roll import Amount, Change, PreparedSide, Roller
-from crosstrain.mastery.rating import Rating, held
+from crosstrain.mastery.character import FatigueKind, Rating
 from crosstrain.mastery.secondary import PreparedRoll
-from crosstrain.mastery.tasks import FatigueKind
 from crosstrain.mastery.tasks.effects import Known, PreparedTask, Track
 from crosstrain.mastery.tasks.formulas import Value
 
@@ -23,11 +22,18 @@ SPELT_OUT = {
     "MS": "Marginal Success",
     "CS": "Critical Success",
 }
+LOWEST_EML = 5
+HIGHEST_EML = 95
 LOWEST_BASE_VALUE = 3
 HIGHEST_BASE_VALUE = 4
 MOST_DIAMONDS = 5
 MOST_ASSISTANCE = 10
 SPARED_BY_SR = 5
+
+
+def held(eml: int) -> int:
+    """An EML is held within its bounds only after every modifier is in."""
+    return max(LOWEST_EML, min(HIGHEST_EML, eml))
 
 
 def success_level(roll: int, eml: int) -> int:

@@ -15,15 +15,14 @@ from crosstrain.core.notation import Modifier, Rated, Secondary, Side, Unit, bra
 from crosstrain.core.request import Request
 from crosstrain.game import Game
 from crosstrain.mastery.bind import AttributeWanted
-from crosstrain.mastery.character import FATIGUE_KINDS, Character
-from crosstrain.mastery.craft.article import Article, Articles
+from crosstrain.mastery.character import ATTRIBUTES, FATIGUE_KINDS, Character
+from crosstrain.mastery.craft import Article, Articles
 from crosstrain.mastery.craft.order import MOST_STARS, Workshop, workshop_of
 from crosstrain.mastery.craft.work import MOST_FASTER
 from crosstrain.mastery.development import Develop, Face, flaggable
 from crosstrain.mastery.edits import from_paper
 from crosstrain.mastery.fatigue import RESTS
 from crosstrain.mastery.names import Resolved, Resolver
-from crosstrain.mastery.rating import ATTRIBUTES
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.ruleset import Mastery
 from crosstrain.mastery.secondary import lent_skills

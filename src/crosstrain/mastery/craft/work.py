@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from crosstrain.core.phrases import counted, figure
 from crosstrain.mastery import success
-from crosstrain.mastery.craft.article import Article
+from crosstrain.mastery.craft import Article
 from crosstrain.mastery.success import CF
 
 Grade = Literal["flawed", "sound", "masterwork"]

@@ -22,12 +22,18 @@ from crosstrain.core.validation import (
     scalar,
     whole_number,
 )
-from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character, is_particular
-from crosstrain.mastery.rating import ATTRIBUTE_BY_CODE, ATTRIBUTES
+from crosstrain.mastery.character import (
+    ATTRIBUTE_BY_CODE,
+    ATTRIBUTES,
+    GENERAL_FATE,
+    UNLIMITED,
+    Character,
+    FatigueKind,
+    is_particular,
+)
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import CAP_MULTIPLE, HELD_MANY_TIMES, SPECIALITY, filed_name, groups, mean_score
-from crosstrain.mastery.tasks import FatigueKind
 
 RATING_KINDS = ("attribute", "trait", "skill", "mysticalability")
 STATE_KINDS = ("mystery", "trauma", "affliction", "injury")

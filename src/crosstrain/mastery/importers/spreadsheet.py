@@ -14,8 +14,7 @@ from crosstrain.core.ruleset import Reading
 from crosstrain.core.spreadsheet import NOTHING, UNITS, Block, Strip, Worksheet
 from crosstrain.core.validation import WHOLE_NUMBER, whole_number
 from crosstrain.files.source import NotACharacter
-from crosstrain.mastery.character import Character, Particular, is_particular, particular
-from crosstrain.mastery.rating import ATTRIBUTES
+from crosstrain.mastery.character import ATTRIBUTES, Character, Particular, is_particular, particular
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import filed_name

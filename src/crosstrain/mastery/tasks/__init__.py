@@ -20,6 +20,7 @@ from crosstrain.core.notation import Modifier, parse, parse_amount
 from crosstrain.core.phrases import listed
 from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
 from crosstrain.mastery import PACKAGE
+from crosstrain.mastery.character import FatigueKind
 from crosstrain.mastery.tasks.effects import (
     Bonus,
     Decimal,
@@ -34,7 +35,6 @@ from crosstrain.mastery.tasks.effects import (
     sentence_table,
 )
 
-FatigueKind = Literal["windedness", "weariness", "weakness"]
 Facts = Mapping[str, core.Value]
 
 ANY_SKILL = "Any skill"  # The test of a task whose facts must say what is tested.
