@@ -124,15 +124,15 @@ def test_each_test_that_is_due_is_one_tap_until_it_is_made(table):
     assert sorted(each["who"] for each in log(table)[3:]) == [[BORIN], [NIB], [TAMSIN]]
 
 
-def test_an_earned_condition_is_the_gms_tap_and_is_never_given_to_everyone_unasked(table):
+def test_an_earned_condition_is_the_gms_tap_for_those_who_are_ticked(table):
     gm, nib = table.sit("gm"), table.sit("player", NIB)
     nib.did("roll", test="Fear", dice="10")
     assert not buttons(soup(nib), "Add brave")
     send(gm, soup(gm), "Add brave")
     assert not buttons(soup(gm), "Add brave")
     gm.did("roll", test="Setting Pitons", who=TAMSIN, dice="5")
-    assert send(gm, soup(gm), "Add pitons").json() == {"error": "Choose whom pitons is for."}
-    send(gm, soup(gm), "Add pitons", who=[BORIN, TAMSIN])
+    assert "Choose who gets" in send(gm, soup(gm), "Add pitons", everyone=[]).text
+    send(gm, soup(gm), "Add pitons", who=[BORIN, TAMSIN], everyone=[])
     conditions = table.command("list conditions --json").json["conditions"]
     assert sorted((each["name"], each["for"]) for each in conditions) == [
         ("brave", NIB),

@@ -24,7 +24,7 @@ def add_condition(visit: Visit, form: Form) -> Reply:
     who = [name for name in map(visit.named, form.all("who")) if name]
     if earned := form.carried("condition", Condition):
         if not (earned.who or earned.players or who or form.flag("everyone")):
-            raise Ambiguous(f"Choose whom {earned.name} is for.")
+            raise Ambiguous(f"Choose who gets the {earned.name} condition.")
         return told(visit.table.add_condition(earned, who=who))
     made = visit.table.add_condition(
         form.text("name"),

@@ -37,11 +37,18 @@ function isStrayTap({ detail, target, clientX: x, clientY: y, timeStamp: at }) {
   return false;
 }
 
-function use(button) {
+function use(button, byKeyboard) {
   const { form, dataset } = button;
-  form.elements[dataset.field ?? "test"].value = dataset.use;
+  const field = Object.assign(form.elements[dataset.field ?? "test"], { value: dataset.use });
+  if (byKeyboard) field.focus(); // After a tap, that would bring up a phone's keys over the odds.
   withdrawComplaints(form);
   ask(form);
+}
+
+function foldAway(fold) {
+  if (!fold) return;
+  $("summary", fold).focus({ preventScroll: true }); // Or the keyboard's place would go with the button.
+  fold.open = false;
 }
 
 function edit(control) {
@@ -65,7 +72,7 @@ document.addEventListener("click", (event) => {
   if ("open" in data) compose({ test: [data.open], who: data.who ? [data.who] : [] });
   if ("request" in data) compose(JSON.parse(data.request));
   if ("print" in data) print();
-  if ("use" in data) use(button);
+  if ("use" in data) use(button, !event.detail);
   if ("edit" in data) edit(button);
   if ("tick" in data) keepPicked($("select", button.closest(".row")));
 });
