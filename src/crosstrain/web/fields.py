@@ -147,9 +147,11 @@ class Card(Struct, frozen=True):
     bonus: Ware | None
 
 
-def _cards(character: Character, menu: Iterable[Ware]) -> list[Card]:
+def _cards(character: Character, menu: Iterable[Ware], known: Mapping[str, Culture]) -> list[Card]:
     """In an order that no purchase changes, so that a field stays where it was tapped."""
     offered = {(ware.field, ware.needs_skill): ware for ware in menu}
+    foreign = (f"{name}: {each}" for name in known if (name, True) not in offered for each in known[name].languages)
+    offered[CULTURE, True] = replace(offered[CULTURE, True], skills=tuple(foreign))
     native = character.native and character.native.culture
     names = sorted({name for name, _ in offered})
     names.sort(key=lambda name: (name != native, kind_of(name) == CULTURE, name == CULTURE))
@@ -175,7 +177,7 @@ def _purchase(form: Form) -> str:
 @page("make", "gm", "applicant", rules=RULES)
 def build(visit: Visit, _: Form) -> Page:
     draft = _draft(Form(visit.seat.draft))
-    return Page("fields/build", {"draft": draft, "regions": _regions(visit, draft, Form({}))})
+    return Page("fields/build", {"draft": draft, "regions": _regions(visit, draft, _builder(visit, draft))})
 
 
 @action("question")
@@ -183,8 +185,14 @@ def draft(visit: Visit, form: Form) -> Reply:
     """Makes the change that a button asks for, if any, and draws all that follows from the draft."""
     before = _draft(form)
     after = _tapped(before, form, _cultures(visit))
+    builder = _builder(visit, after)
+    builder = builder and _picked(builder, form)
     changed = (name for name in TYPED_IN_THE_BUILDER if getattr(after, name) != getattr(before, name))
-    return Reply(regions=_regions(visit, after, form), fields={name: str(getattr(after, name)) for name in changed})
+    return Reply(
+        say=" ".join(builder.notes if builder else ()),
+        regions=_regions(visit, after, builder),
+        fields={name: str(getattr(after, name)) for name in changed},
+    )
 
 
 def _draft(form: Form) -> Draft:
@@ -218,14 +226,17 @@ def _tapped(draft: Draft, form: Form, offered: Mapping[str, Culture]) -> Draft:
     return draft
 
 
-def _regions(visit: Visit, draft: Draft, form: Form) -> dict[str, str]:
-    builder = None if draft.wanted else _picked(Builder(draft, _rulebook(visit.game)), form)
+def _builder(visit: Visit, draft: Draft) -> Builder | None:
+    return None if draft.wanted else Builder(draft, _rulebook(visit.game))
+
+
+def _regions(visit: Visit, draft: Draft, builder: Builder | None) -> dict[str, str]:
     offered = _cultures(visit)
     chosen = same(culture_of(draft.culture), offered) if draft.culture else None
     state = {
         "draft": builder.draft if builder else draft,
         "builder": builder,
-        "cards": _cards(builder.character, builder.wares()) if builder else [],
+        "cards": _cards(builder.character, builder.wares(), offered) if builder else [],
         "cultures": offered,
         "culture": chosen,
         "abilities": ABILITIES,
@@ -253,7 +264,7 @@ def advance(visit: Visit, query: Form) -> Page:
         "character": character,
         "picks": picks,
         "pick": pick,
-        "cards": _cards(character, wares(character, _rulebook(visit.game), pick)),
+        "cards": _cards(character, wares(character, _rulebook(visit.game), pick), _cultures(visit)),
         "ledger": visit.table.ledger(character.name).explanation.grid,
     }
     return Page("fields/advance", values)

@@ -34,6 +34,7 @@ function show(form, reply, sent) {
   for (const [name, value] of Object.entries(reply.fields ?? {})) {
     if (form.elements[name].value === sent?.[name]?.[0]) form.elements[name].value = value;
   }
+  if (reply.say) say(reply.say);
   keepDraft(form, reply.regions);
   if (reply.regions) form.dispatchEvent(new Event("shown"));
 }
