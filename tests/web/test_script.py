@@ -106,6 +106,9 @@ def test_an_open_preview_follows_the_campaign_and_keeps_its_place(serve, browse)
     table.command("condition add darkness -20")
     expect(page.locator("#preview")).to_contain_text("59% to succeed")
     expect(page.locator("#tools details[open]")).to_contain_text("Secondary Roll")
+    button(page.locator("#tools details[open]"), "Agility").press("Enter")
+    expect(page.locator("#preview")).to_contain_text("Agility SR")
+    expect(page.locator("summary", has_text="Secondary Roll")).to_be_focused()
 
 
 def test_a_roll_whose_replies_are_lost_is_made_once_and_the_next_is_another(serve, browse):

@@ -103,7 +103,8 @@ def test_the_gms_first_page_is_small_with_700_characters(serve, tmp_path):
     (tmp_path / "town.csv").write_text("\n".join(["Name,Stealth,Law,Melee", *rows]))
     table.command(f"import '{tmp_path / 'town.csv'}'")
     gm = table.sit("gm")
-    gm.did("roll", test="Stealth", everyone="players")
+    for action in ("roll", "call"):
+        gm.did(action, test="Stealth", everyone="players")
     loaded = ("table", *(f"{table.url}/static/{name}" for name in STATIC))
     assert sum(len(gm.get(path).raise_for_status().content) for path in loaded) < 150_000
     assert max(statuses(gm).values()) < 500

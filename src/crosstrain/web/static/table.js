@@ -53,7 +53,7 @@ function foldAway(fold) {
 
 function edit(control) {
   const value = isToggle(control) && !control.checked ? "" : control.value;
-  if (control.matches("button")) control.closest("details[name]")?.removeAttribute("open");
+  if (control.matches("button")) foldAway(control.closest("details[name]"));
   withdrawComplaints(control.form);
   ask(control.form, { edit: [control.dataset.edit], value: [value] });
 }
