@@ -1,5 +1,8 @@
 """Questions about either game, which roll nothing and change nothing."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from crosstrain.core.answer import Answer, Catalogue, Explanation, Grid, as_json
@@ -21,6 +24,12 @@ def odds(asked: Prepared | Round, times: int | None, reach: int | None, progress
     if times is not None or reach is not None:
         raise Malformed("The odds of a round are for one test each. For a total, ask about one character.")
     return asked.odds()
+
+
+def explained(question: Callable[[], Any]) -> Explanation:
+    """The answer in words, which is all that a page needs back from another process."""
+    explanation: Explanation = question().explain()
+    return explanation
 
 
 def who_should_try(game: Game, request: Request, npcs: bool = False) -> Answer:

@@ -8,19 +8,19 @@ from contextlib import contextmanager
 import httpx
 
 from crosstrain.library.table import open_campaign
+from crosstrain.web.network import Network
 from crosstrain.web.server import Server
-from crosstrain.web.site import link_of
 from tests.running import run
 
 
 class Table:
-    def __init__(self, folder, path=None, demo=None):
+    def __init__(self, folder, path=None, demo=None, public_url=None):
         self.folder, self.clients = folder, []
-        self.start(path, demo=demo)
+        self.start(path, demo=demo, public_url=public_url)
 
-    def start(self, path, port=0, demo=None):
-        self.server = Server(self.folder, path, port=port, demo=demo)
-        self.url, self.site = self.server.url, self.server.site
+    def start(self, path, port=0, demo=None, public_url=None):
+        self.server = Server(self.folder, path, Network(port, public_url), rules=demo or "mastery", demo=bool(demo))
+        self.url, self.site = self.server.site.network.gms_url, self.server.site
         self.thread = threading.Thread(target=self.server.run)
         self.thread.start()
 
@@ -45,7 +45,7 @@ class Table:
 
     def link(self, role, *character):
         with open_campaign(self.site.path) as table:
-            return self.url + link_of(table.link(role, *character))
+            return self.url + self.site.network.link(table.link(role, *character))
 
     def sit(self, role, *character):
         return self.follow(self.link(role, *character))

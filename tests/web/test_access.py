@@ -6,11 +6,11 @@ import zipfile
 import httpx
 import pytest
 
-from crosstrain.web import guard
 from crosstrain.web.actions import ACTIONS
 from crosstrain.web.actions.campaign import DOWNLOADS
+from crosstrain.web.app import LARGEST_REQUEST
 from crosstrain.web.pages import PAGES
-from crosstrain.web.site import Denied, Rate
+from crosstrain.web.site import Rate
 
 FOR_A_PLAYER_TOO = {
     *("answer", "buy", "craft", "draft", "forget-test", "move", "pass-call", "preview", "roll"),
@@ -77,13 +77,6 @@ def test_another_sites_page_or_name_is_refused(table):
     assert rolls(table) == []
 
 
-def test_a_network_address_is_the_tables_own_name_only_with_lan():
-    guard.refuse_strangers("192.0.2.7:8420", None, "GET", lan=True)
-    for host, lan in (("192.0.2.7:8420", False), ("table.example:8420", True), ("localhost.table.example", True)):
-        with pytest.raises(Denied):
-            guard.refuse_strangers(host, None, "GET", lan)
-
-
 def test_every_response_carries_the_strict_policy(table):
     gm = table.sit("gm")
     for response in (gm.get("table"), gm.get("nowhere"), gm.do("roll"), gm.get(f"{table.url}/")):
@@ -145,7 +138,7 @@ def test_a_retried_request_rolls_once_even_after_a_restart(table):
 
 def test_a_request_past_the_size_or_the_rate_is_refused(table):
     player = table.sit("player", "Nib Sparrow")
-    large = player.do("roll", test="x" * guard.LARGEST_REQUEST)
+    large = player.do("roll", test="x" * LARGEST_REQUEST)
     assert (large.status_code, large.json()) == (413, {"error": "This request is limited to 64 kB."})
     table.site.seat_rate = Rate(burst=3, a_second=1 / 3600)
     assert [player.page("log").status_code for _ in range(5)][-2:] == [429, 429]
@@ -165,15 +158,6 @@ def test_names_and_reasons_stay_text(table):
     assert {page.status_code for page in pages} == {200}
     assert "&lt;img" in pages[0].text
     assert all("<img" not in page.text for page in pages)
-
-
-def test_a_qr_code_is_shown_only_when_phones_can_reach_the_table(table):
-    gm = table.sit("gm")
-    assert "<svg" not in gm.page("link").text
-    table.site.lan_url = "http://192.0.2.7:8420"
-    page = gm.page("link").text
-    assert "<svg" in page
-    assert "http://192.0.2.7:8420/join/" in page
 
 
 def test_a_player_cannot_overturn_the_guides_word_on_which_field_fits(serve):

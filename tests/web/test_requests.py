@@ -39,7 +39,7 @@ def test_any_request_gets_an_answer_or_a_refusal(serve, rules):
     @given(st.dictionaries(st.sampled_from(NAMES), values, max_size=12))
     def answered(fields):
         for seat in seats:
-            for name in sorted(ACTIONS.keys() - {"remove", "mark"}):
+            for name in sorted(ACTIONS.keys() - {"remove", "mark", "phones"}):
                 assert seat.do(name, **usual | fields).status_code < 500, name
             for name in PAGES:
                 assert seat.get(name, params=usual | fields).status_code < 500, name

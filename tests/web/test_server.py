@@ -5,12 +5,9 @@ import signal
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
-from crosstrain.core.errors import Refused
-from crosstrain.web import server
 from tests.running import run
 from tests.web.serving import Client
 
@@ -57,19 +54,3 @@ def test_a_busy_port_is_named(tmp_path, monkeypatch):
         ran = run(f"serve --demo --port {port}")
     assert ran.status == 1
     assert f"Port {port} cannot be opened: another program is using it" in ran.text
-
-
-def on_networks(monkeypatch, *addresses):
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=address)]) for address in addresses]
-    monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: adapters)
-
-
-def test_phones_are_given_the_home_networks_address(monkeypatch):
-    on_networks(monkeypatch, "127.0.0.1", "172.17.0.1", ("::1", 0, 0), "10.8.0.2", "192.168.1.20")
-    assert server._lan_address() == "192.168.1.20"
-
-
-def test_lan_is_refused_on_a_computer_with_no_network(monkeypatch):
-    on_networks(monkeypatch, "127.0.0.1", "169.254.3.4")
-    with pytest.raises(Refused, match="no network"):
-        server._lan_address()

@@ -137,8 +137,12 @@ class Table(Campaign):
         return (rolls.prepared_round if request.is_round else rolls.prepare)(self, request).odds()
 
     def who(self, test: str | Request, *, npcs: bool = False, **options: Unpack[TableOptions]) -> Answer:
+        return self.who_question(request_of(test, options), npcs=npcs)()
+
+    def who_question(self, request: Request, *, npcs: bool = False) -> Callable[[], Answer]:
+        """As `odds_question` is to `odds`."""
         permit(self, ["gm"])
-        return questions.who_should_try(self.game, request_of(test, options), npcs)
+        return partial(questions.who_should_try, self.game, request, npcs)
 
     def improve(self, test: str | Request, **options: Unpack[TableOptions]) -> Answer:
         request = permissions.allowed(self, request_of(test, options))

@@ -1,8 +1,9 @@
-"""The routes."""
+"""The routes, and what every request must pass."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.resources import files
 from typing import TypeVar
 
@@ -13,192 +14,255 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from crosstrain.campaign.permissions import Forbidden, permit
-from crosstrain.campaign.store.database import RESTORE
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.core.overlay import packaged
-from crosstrain.web import fields, guard, mastery, pages  # noqa: F401
+from crosstrain.web import fields, mastery, pages  # noqa: F401
 from crosstrain.web.actions import ACTIONS, calls, campaign, perform, rolls, roster  # noqa: F401
 from crosstrain.web.feed import Feed
-from crosstrain.web.forms import Fields, Form
+from crosstrain.web.forms import Fields, Form, Reply
 from crosstrain.web.markup import render
-from crosstrain.web.site import Denied, Site, Visit
+from crosstrain.web.site import Denied, Key, Site, Unreadable, Visit
+from crosstrain.web.worker import MOST_QUESTIONS, Patience, Worker
 
 T = TypeVar("T")
 
-COOKIE = "seat"
+LARGEST_REQUEST = 64_000
+LARGEST_UPLOAD = 28_000_000  # The largest file, once it is in base64.
+MOST_KEYS = 12  # That one browser is offered to continue with.
 A_YEAR = 365 * 24 * 3600
 MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 STATIC = {
     each.name: MEDIA_TYPES.get(each.name.rpartition(".")[2]) for each in (files(__package__) / "static").iterdir()
 }
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",  # With no-referrer, a form would send "Origin: null".
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
 
 
-def _link(request: Request) -> tuple[str, str]:
-    return request.path_params.get("seat", ""), request.cookies.get(COOKIE, "")
+class App:
+    def __init__(self, site: Site) -> None:
+        self.site, self.feed, self.worker = site, Feed(site), Worker()
+        # Each kind of work has its own threads, so that no crowd of pages or questions holds up a roll.
+        # Changes queue here and not in SQLite, whose waits are sleeps; and the site's path never moves under one.
+        self._changes = ThreadPoolExecutor(1)
+        self._pages = ThreadPoolExecutor(1)
+        self._questions = ThreadPoolExecutor(MOST_QUESTIONS + 2)  # The GM's can wait too, and one is free.
+        routes = [
+            Route("/", RedirectResponse("/join", status_code=303)),
+            Route("/join", self.door),
+            Route("/join", self.join_by_script, methods=["POST"]),
+            Route("/join/{key}", self.join),
+            Route("/static/{name}", self.static),
+            Route("/s/{seat}/events", self.events),
+            Route("/s/{seat}/save/{name}", self.download),
+            Route("/s/{seat}/do/restore", self.restore, methods=["POST"]),
+            Route("/s/{seat}/do/{name}", self.act, methods=["POST"]),
+            Route("/s/{seat}/{name}", self.page),
+        ]
+        refused = dict.fromkeys((CrosstrainError, Denied, HTTPException, Exception), self._refusal)
+        self._routed = Starlette(routes=routes, exception_handlers=refused)
+        self._routed.router.redirect_slashes = False  # It would send a browser behind a proxy to plain HTTP.
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Outside all else, so that every response has the headers."""
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        denied = self._stranger(request := Request(scope))
+        await (self._refusal(request, denied) if denied else self._routed)(scope, receive, with_headers)
+
+    def _stranger(self, request: Request) -> Denied | None:
+        network, origin = self.site.network, request.headers.get("origin")
+        if (ours := network.origin_of(request.headers.get("host", ""))) is None:
+            proxy = " A proxy in front of it must pass on the Host header." if network.public_url else ""
+            return Denied(421, f"The table does not answer to that name. Use the address that it printed.{proxy}")
+        if origin != ours and (origin is not None or request.method != "GET"):
+            return Denied(403, "Only the table's own pages can act on it.")
+        return None
+
+    async def _visiting(
+        self, request: Request, work: Callable[[Visit], T], threads: ThreadPoolExecutor, key: Key | None = None
+    ) -> T:
+        """Does `work` as the request's seat, on a thread, since SQLite may wait."""
+        loop, key = asyncio.get_running_loop(), key or _key(request)
+
+        def ask_worker(patience: Patience, question: bytes) -> bytes:
+            answer = self.worker.answer(key.seat, question, patience, partial(_hung_up, request))
+            return asyncio.run_coroutine_threadsafe(answer, loop).result()
+
+        def visit() -> T:
+            with self.site.seated(key, _address(request)) as table:
+                return work(Visit(self.site, table, ask_worker))
+
+        return await loop.run_in_executor(threads, visit)
+
+    # Finding one's seat
+
+    async def door(self, request: Request) -> Response:
+        return HTMLResponse(render("door", seats=await self._held(request)))
+
+    async def _held(self, request: Request) -> list[pages.Held]:
+        if not (keys := _keys(request)):
+            return []
+        self.site.seat_rate.admit(_address(request))
+        return await asyncio.get_running_loop().run_in_executor(self._pages, pages.held, self.site, keys)
+
+    async def join(self, request: Request) -> Response:
+        key = Key.read(request.path_params["key"])
+        return self._with_cookies(RedirectResponse(await self._way_in(request, key), status_code=303), request, key)
+
+    async def join_by_script(self, request: Request) -> Response:
+        key = Key.read((await _form(request)).text("key"))
+        return self._with_cookies(_json(Reply(go=await self._way_in(request, key))), request, key)
+
+    async def _way_in(self, request: Request, key: Key) -> str:
+        """One who opens the invitation again most likely wants the seat that it led to."""
+        role = "gm"
+        try:
+            role = await self._visiting(request, lambda visit: visit.seat.role, self._pages, key)
+        except Unreadable:
+            if not self.site.is_gms(key):
+                raise
+        has_seat = role == "invitation" and any(seat.name for seat in await self._held(request))
+        return "/join" if has_seat else f"/s/{key.seat}/table"
+
+    def _with_cookies(self, response: Response, request: Request, key: Key) -> Response:
+        """The token moves from the address to these, so that no referrer or shared screen shows it."""
+        keys = [key, *(each for each in _keys(request) if each != key)][:MOST_KEYS]
+        secure = bool(self.site.network.public_url)
+        # The first is scoped to the seat, so that one browser can hold the GM's and a player's at once.
+        for name, value, path in (("seat", key.token, f"/s/{key.seat}/"), ("keys", ":".join(map(str, keys)), "/join")):
+            response.set_cookie(name, value, A_YEAR, path=path, secure=secure, httponly=True, samesite="lax")
+        return response
+
+    # From a seat
+
+    async def static(self, request: Request) -> Response:
+        if (name := request.path_params["name"]) not in STATIC:
+            raise Denied(404, "There is no such file.")
+        return Response(packaged("crosstrain.web", f"static/{name}"), media_type=STATIC[name])
+
+    async def events(self, request: Request) -> Response:
+        seat = await self._visiting(request, lambda visit: visit.seat, self._pages)
+        unbuffered = {"X-Accel-Buffering": "no"}  # Or nginx holds the events back.
+        return StreamingResponse(self.feed.stream(seat.id), headers=unbuffered, media_type="text/event-stream")
+
+    async def download(self, request: Request) -> Response:
+        name, query = request.path_params["name"], _query(request)
+        try:
+            media_type, body = await self._visiting(
+                request, lambda visit: campaign.download(visit, name, query), self._questions
+            )
+        except Unreadable:
+            if name != "sheets.zip" or not self.site.is_gms(_key(request)):
+                raise
+            media_type, body = await asyncio.to_thread(campaign.salvaged_sheets, self.site)
+        return Response(body, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+    async def page(self, request: Request) -> Response:
+        name, query = request.path_params["name"], _query(request)
+        return HTMLResponse(await self._visiting(request, lambda visit: pages.draw(visit, name, query), self._pages))
+
+    async def act(self, request: Request) -> Response:
+        if (asked := ACTIONS.get(request.path_params["name"])) is None:
+            raise Denied(404, "There is no such action.")
+        if uploading := asked.effect == "upload":
+            await self._require_gm(request)
+        form, once = await _form(request, uploading), request.headers.get("idempotency-key", "")
+        threads = self._questions if asked.effect == "question" else self._changes
+        reply = await self._visiting(request, lambda visit: perform(visit, asked, form, once), threads)
+        if threads is self._changes:
+            self.feed.poke()
+        return _json(reply)
+
+    async def restore(self, request: Request) -> Response:
+        """No action, since it is most needed when the file cannot be opened."""
+        try:
+            await self._require_gm(request)
+        except Unreadable:
+            if not self.site.is_gms(_key(request)):
+                raise
+        form = await _form(request)
+        reply = await asyncio.get_running_loop().run_in_executor(self._changes, campaign.restore, self.site, form)
+        self.feed.poke()
+        return _json(reply)
+
+    async def _require_gm(self, request: Request) -> None:
+        await self._visiting(request, lambda visit: permit(visit.table, ["gm"]), self._pages)
+
+    def _refusal(self, request: Request, error: Exception) -> Response:
+        status, cause = _status_and_cause(error)
+        if request.method == "POST":
+            return _json({"error": cause}, status)
+        if isinstance(error, Unreadable):
+            backups = pages.backups(self.site) if self.site.is_gms(_key(request)) else None
+            return HTMLResponse(render("damaged", backups=backups), status)
+        # Only a seat that was let in gets as far as the game's refusals, so only it has a table to go back to.
+        seated = error.seated if isinstance(error, Denied) else status in (409, 422)
+        return HTMLResponse(render("refusal", cause=cause, seated=seated), status)
 
 
-async def _visiting(
-    request: Request, work: Callable[[Visit], T], link: tuple[str, str] | None = None, changing: bool = False
-) -> T:
-    """Does `work` as the request's seat, on a thread, since SQLite may wait."""
-    site: Site = request.app.state.site
-    address = request.client.host if request.client else ""
-
-    def visit() -> T:
-        with site.changing if changing else nullcontext(), site.visit(*(link or _link(request)), address) as visit:
-            return work(visit)
-
-    return await asyncio.to_thread(visit)
-
-
-async def front_door(_: Request) -> Response:
-    raise Denied(403, "Open your own link to sit down. The GM's is in the terminal, and the GM has the players'.")
+def _status_and_cause(error: Exception) -> tuple[int, str]:
+    match error:
+        case Forbidden():
+            return 403, error.cause
+        case CrosstrainError():
+            return (409 if error.exit_status == 1 else 422), error.cause
+        case Denied():
+            return error.status, str(error)
+        case HTTPException():
+            return error.status_code, f"{error.detail}."
+    return 500, "Something went wrong in Crosstrain, and nothing was changed. The terminal says what."
 
 
-async def join(request: Request) -> Response:
-    """Moves the token from the address to a cookie, so that no referrer or shared screen shows it."""
-    seat_id, _, token = request.path_params["key"].partition(".")
-    seat = await _visiting(request, lambda visit: visit.seat, (seat_id, token))
-    response = RedirectResponse(f"/s/{seat.id}/table", status_code=303)
-    # Scoped to the seat, so that one browser can hold the GM's and a player's at once.
-    response.set_cookie(COOKIE, token, path=f"/s/{seat.id}/", max_age=A_YEAR, httponly=True, samesite="lax")
-    return response
+def _key(request: Request) -> Key:
+    return Key(request.path_params.get("seat", ""), request.cookies.get("seat", ""))
 
 
-async def static(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in STATIC:
-        raise Denied(404, "There is no such file.")
-    return Response(packaged("crosstrain.web", f"static/{name}"), media_type=STATIC[name])
+def _keys(request: Request) -> list[Key]:
+    """Of the links that this browser has opened, the latest first."""
+    return [Key.read(each) for each in request.cookies.get("keys", "").split(":")[:MOST_KEYS] if each]
 
 
-async def events(request: Request) -> Response:
-    feed: Feed = request.app.state.feed
-    seat = await _visiting(request, lambda visit: visit.seat)
-    return StreamingResponse(feed.stream(seat.id), media_type="text/event-stream")
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
-async def download(request: Request) -> Response:
-    name = request.path_params["name"]
-    media_type, body = await _visiting(request, lambda visit: campaign.download(visit, name, _query(request)))
-    return Response(body, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
-
-
-async def page(request: Request) -> Response:
-    name = request.path_params["name"]
-    return HTMLResponse(await _visiting(request, lambda visit: pages.draw(visit, name, _query(request))))
-
-
-async def act(request: Request) -> Response:
-    if (asked := ACTIONS.get(request.path_params["name"])) is None:
-        raise Denied(404, "There is no such action.")
-    if uploading := asked.effect == "upload":
-        await _visiting(request, lambda visit: permit(visit.table, ["gm"]))
-    form = await _form(request, guard.LARGEST_UPLOAD if uploading else guard.LARGEST_REQUEST)
-    once, changing = request.headers.get("idempotency-key", ""), asked.effect != "question"
-    reply = await _visiting(request, lambda visit: perform(visit, asked, form, once), changing=changing)
-    if changing:
-        request.app.state.feed.poke()
-    return _json(reply)
-
-
-async def restore(request: Request) -> Response:
-    """Unlike any other action, it must work on a file that cannot be opened."""
-    site: Site = request.app.state.site
-    try:
-        await _visiting(request, lambda visit: permit(visit.table, ["gm"]))
-    except CrosstrainError as error:
-        if not _may_restore(request, error):
-            raise
-    reply = await asyncio.to_thread(campaign.restore, site, await _form(request, guard.LARGEST_REQUEST))
-    request.app.state.feed.poke()
-    return _json(reply)
-
-
-def _may_restore(request: Request, error: Exception) -> bool:
-    is_damaged = isinstance(error, CrosstrainError) and error.hint == RESTORE
-    return is_damaged and request.app.state.site.is_gms_link(*_link(request))
+async def _hung_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def _query(request: Request) -> Form:
-    return Form({name: request.query_params.getlist(name) for name in request.query_params})
+    return Form({name: request.query_params.getlist(name) for name in request.query_params}).limited()
 
 
-async def _form(request: Request, largest: int) -> Form:
-    guard.refuse_size(request, largest)
+async def _form(request: Request, uploading: bool = False) -> Form:
+    """Its size is checked before any of it is read."""
+    length, largest = request.headers.get("content-length", ""), LARGEST_UPLOAD if uploading else LARGEST_REQUEST
+    if not length.isdecimal() or "transfer-encoding" in request.headers:
+        raise Denied(411, "A request must state its length.")
+    if int(length) > largest:
+        raise Denied(413, f"This request is limited to {largest // 1000:,} kB.")
     try:
-        return Form(msgspec.json.decode(await request.body(), type=Fields))
+        form = Form(msgspec.json.decode(await request.body(), type=Fields))
     except (msgspec.DecodeError, UnicodeDecodeError, ClientDisconnect) as error:
         raise Denied(400, f"This request cannot be read: {error}.") from None
+    return form.limited(but=("file", "content", "unsent") if uploading else ())
 
 
 def _json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
-
-
-def _refusal(request: Request, error: Exception) -> Response:
-    match error:
-        case Forbidden():
-            status, cause = 403, error.cause
-        case CrosstrainError():
-            status, cause = (409 if error.exit_status == 1 else 422), error.cause
-        case Denied():
-            status, cause = error.status, str(error)
-        case HTTPException():
-            status, cause = error.status_code, f"{error.detail}."
-        case _:
-            status, cause = 500, "Something went wrong in Crosstrain, and nothing was changed. The terminal says what."
-    if request.method == "POST":
-        return _json({"error": cause}, status)
-    if _may_restore(request, error):
-        return HTMLResponse(render("damaged", cause=cause, backups=pages.backups(request.app.state.site)), status)
-    # Only a seat that was let in gets as far as the game's refusals, so only it has a table to go back to.
-    return HTMLResponse(render("refusal", cause=cause, seated=status in (409, 422)), status)
-
-
-def _guarded(app: ASGIApp, site: Site) -> ASGIApp:
-    """Outside all else, so that every response has the headers."""
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(guard.HEADERS)
-            await send(message)
-
-        answer = app
-        if scope["type"] == "http":
-            request = Request(scope)
-            host, origin = request.headers.get("host", ""), request.headers.get("origin")
-            try:
-                guard.refuse_strangers(host, origin, request.method, site.lan_url is not None)
-            except Denied as denied:
-                answer = _refusal(request, denied)
-        await answer(scope, receive, with_headers)
-
-    return guarded
-
-
-def create_app(site: Site, feed: Feed) -> ASGIApp:
-    @asynccontextmanager
-    async def feeding(_: Starlette) -> AsyncIterator[None]:
-        task = asyncio.create_task(feed.run())
-        yield
-        feed.close()
-        await task
-
-    routes = [
-        Route("/", front_door),
-        Route("/join/{key}", join),
-        Route("/static/{name}", static),
-        Route("/s/{seat}/events", events),
-        Route("/s/{seat}/save/{name}", download),
-        Route("/s/{seat}/do/restore", restore, methods=["POST"]),
-        Route("/s/{seat}/do/{name}", act, methods=["POST"]),
-        Route("/s/{seat}/{name}", page),
-    ]
-    refused = dict.fromkeys((CrosstrainError, Denied, HTTPException, Exception), _refusal)
-    app = Starlette(routes=routes, exception_handlers=refused, lifespan=feeding)
-    app.state.site, app.state.feed = site, feed
-    return _guarded(app, site)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from crosstrain.campaign.store.database import RESTORE
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.library.table import Table, open_campaign
 from crosstrain.web.site import Denied, Site
@@ -40,7 +41,7 @@ class Feed:
         self._poked = asyncio.Event()
         self._closed = False
         self._table: Table | None = None
-        self._version: object = None
+        self._version: str | None = None
         self._drawn: dict[CardKey, str] = {}
 
     def poke(self) -> None:
@@ -62,22 +63,34 @@ class Feed:
             listeners = list(self._listeners)
             seats = {listener.seat_id for listener in listeners}
             newcomer = any(listener.snapshot is None for listener in listeners)
-            # A file that is busy or damaged is reported to whoever acts; the feed just tries again.
+            # A file that is busy, or is away while it is replaced, is reported to whoever acts; the feed tries again.
             with suppress(CrosstrainError):
                 if (snapshots := await asyncio.to_thread(self._look, seats, newcomer)) is not None:
                     for listener in listeners:
                         listener.tell(snapshots.get(listener.seat_id))
-        if self._table:
-            self._table.close()
+        self._let_go()
 
     def _look(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
         """Each seat's snapshot, or None if nothing has been written, by us or by the command line."""
-        if self._table is None or self._table.database.path != self._site.path:
-            former, self._table = self._table, open_campaign(self._site.path)
-            if former:
-                former.close()
+        try:
+            return self._snapshots(seat_ids, regardless)
+        except CrosstrainError as error:
+            self._let_go()
+            if error.hint != RESTORE:
+                raise
+            return {}  # So every page is fetched again, and says that the file is damaged.
+
+    def _let_go(self) -> None:
+        if self._table:
+            self._table.close()
+        self._table = self._version = None
+
+    def _snapshots(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
+        if self._table and (self._table.database.path != self._site.path or self._table.database.mark.exists()):
+            self._let_go()
+        self._table = self._table or open_campaign(self._site.path)
         self._table.database.follow()
-        version = (self._table.database.path, self._table.database.stamp)
+        version = self._table.database.stamp
         if version == self._version and not regardless:
             return None
         snapshots = Snapshots(self._table, self._drawn)

@@ -1,7 +1,7 @@
 """What a page sends, and what it gets back."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar, get_origin
+from collections.abc import Container, Mapping
+from typing import Any, Self, TypeVar, get_origin
 
 import msgspec
 from msgspec import Struct
@@ -18,6 +18,9 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 
 Fields = dict[str, list[str]]
+
+MOST_VALUES = 300
+MOST_LETTERS = 4000  # Under one name. A button can carry a whole request.
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
@@ -40,6 +43,16 @@ class Form:
 
     def __init__(self, fields: Mapping[str, list[str]]) -> None:
         self.fields = fields
+
+    def limited(self, but: Container[str] = ()) -> Self:
+        """Before any work is done for it. The files of an upload have limits of their own."""
+        filled = {name: [*filter(None, values)] for name, values in self.fields.items() if name not in but}
+        if sum(map(len, filled.values())) > MOST_VALUES:
+            raise Malformed(f"A form is limited to {MOST_VALUES} boxes that are filled in or ticked.")
+        for name, values in filled.items():
+            if len(name) + sum(map(len, values)) > MOST_LETTERS:
+                raise Malformed(f'"{tidy(name[:40])}" is limited to {MOST_LETTERS:,} characters.')
+        return self
 
     def all(self, name: str) -> list[str]:
         return [value for value in map(tidy, self.fields.get(name, ())) if value]

@@ -284,7 +284,7 @@ def weigh(visit: Visit, form: Form) -> Reply:
     """The odds of a craft, and the help that its crafter could have."""
     game, crafter, odds, error = visit.game, playing(Character, visit.character(form.text("who"))), None, None
     try:
-        odds = visit.table.odds(_order(visit, form)).explain()
+        odds = visit.odds(_order(visit, form), preview=True)
     except CrosstrainError as caught:
         error = caught
     _, article = _article(game, form)

@@ -12,6 +12,7 @@ from crosstrain.campaign.amendments import parts_of
 from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.moves import Offers
+from crosstrain.campaign.seats import holding
 from crosstrain.campaign.store.records import Role
 from crosstrain.campaign.visibility import View
 from crosstrain.core.character import Character, Party
@@ -23,7 +24,8 @@ from crosstrain.game import GAMES
 from crosstrain.web.composer import GAME_PAGES, side_by_side
 from crosstrain.web.forms import Form
 from crosstrain.web.markup import render
-from crosstrain.web.site import Denied, Site, Visit, link_of
+from crosstrain.web.network import addresses
+from crosstrain.web.site import Denied, Key, Site, Visit
 from crosstrain.web.snapshots import Snapshots
 
 SIDE_BY_SIDE = 12  # Characters at a time.
@@ -56,7 +58,7 @@ def draw(visit: Visit, name: str, query: Form) -> str:
     if name not in PAGES:
         raise Denied(404, "There is no such page.")
     if visit.seat.role not in (role for _, role in PAGES[name]):
-        raise Denied(403, "That page is not for this link.")
+        raise Denied(403, "That page is not for this seat.", seated=True)
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.
     snapshot = Snapshots(table).of(visit.seat)
     made = _instead(visit) or PAGES[name].get((rules, visit.seat.role), _of_the_other_game)(visit, query)
@@ -206,18 +208,40 @@ def backups(site: Site) -> list[tuple[str, datetime]]:
 # Seats
 
 
+class Held(Struct, frozen=True):
+    """A seat whose link this browser has opened, and the name of its character if it has one."""
+
+    id: str
+    role: Role
+    name: str
+
+
+def held(site: Site, keys: Sequence[Key]) -> list[Held]:
+    """Any invitation comes last. The keys of other campaigns, and those that are revoked, are passed over."""
+    with site.opened() as table:
+        seats = [seat for key in keys if holding(table, *key) and (seat := table.seats.get(key.seat))]
+        found = [Held(s.id, s.role, table.now.names.get(s.character) or s.sheet.get("name", "")) for s in seats]
+    return sorted(found, key=lambda seat: seat.role == "invitation")
+
+
 @page("people", "gm")
 def people(visit: Visit, _: Form) -> Page:
-    ruleset, waiting = visit.game.ruleset(), (seat for seat in visit.table.applicants() if seat.declined is None)
-    sheets = [(seat, ruleset.sheet(visit.table.applied_with(seat)).explanation) for seat in waiting]
-    return Page("people", {"applicants": sheets, "roster": list(visit.game.party.roster.values())})
+    ruleset, applicants = visit.game.ruleset(), visit.table.applicants()
+    waiting = (seat for seat in applicants if seat.declined is None)
+    values = {
+        "applicants": [(seat, ruleset.sheet(visit.table.applied_with(seat)).explanation) for seat in waiting],
+        "declined": [seat for seat in applicants if seat.declined is not None],
+        "roster": list(visit.game.party.roster.values()),
+        "addresses": addresses(),
+    }
+    return Page("people", values)
 
 
 @page("link", "gm")
 def link(visit: Visit, query: Form) -> Page:
     who = visit.named(query.text("who"))
     seat = visit.table.link("player" if who else "invitation", who)
-    return Page("link", {"seat": seat, "who": who, "link": link_of(seat)})
+    return Page("link", {"seat": seat, "who": who, "link": visit.site.network.link(seat), "addresses": addresses()})
 
 
 @page("table", "applicant")

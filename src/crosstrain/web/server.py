@@ -1,9 +1,6 @@
-"""Listening, and stopping."""
+"""Starting, listening, and stopping."""
 
 import asyncio
-import errno
-import ipaddress
-import os
 import socket
 import tempfile
 from collections.abc import Iterator
@@ -12,53 +9,78 @@ from pathlib import Path
 from types import FrameType
 from typing import Self
 
-import ifaddr
 import uvicorn
 
-from crosstrain.core.errors import Refused
-from crosstrain.core.request import Hint
+from crosstrain.campaign.backups import Progress, backups_of
+from crosstrain.campaign.seats import new_seat
+from crosstrain.campaign.store.database import RESTORE, Damaged
+from crosstrain.campaign.store.records import SeatRecord
+from crosstrain.core.errors import CrosstrainError, Malformed, Refused
 from crosstrain.game import DEFAULT
-from crosstrain.library.table import create_campaign, open_campaign
-from crosstrain.web.app import create_app
-from crosstrain.web.feed import Feed
-from crosstrain.web.site import Site, link_of
+from crosstrain.library.table import Table, create_campaign, open_campaign
+from crosstrain.web.app import App
+from crosstrain.web.network import EVERY_ADDRESS, LOOPBACK, Network, listen, refuse_shared
+from crosstrain.web.site import Key, Site
 
-LOOPBACK = "127.0.0.1"
 SECONDS_TO_STOP = 1
 
 
 class Server(uvicorn.Server):
-    """The table of the campaign at `path`. With none, that of the `demo` rules' sample, or else a lobby."""
+    """The table of the campaign at `path`. With none, that of a `demo` of the `rules`, or else a lobby.
+
+    A damaged file leaves its `damage` here, and is served only for the GM to restore it or save its sheets.
+    """
 
     def __init__(
-        self, folder: Path, path: Path | None, *, port: int, lan: bool = False, demo: str | None = None
+        self,
+        folder: Path,
+        path: Path | None,
+        network: Network,
+        *,
+        rules: str = DEFAULT,
+        demo: bool = False,
+        progress: Progress = iter,
     ) -> None:
+        self.site = Site(path or Path(), folder, network, self._let_phones_in)
+        self.damage: CrosstrainError | None = None
+        self._remarks: list[str] = []
         with ExitStack() as held:
-            self._socket = held.enter_context(_listen("" if lan else LOOPBACK, port))
-            port = self._socket.getsockname()[1]
-            self.site = Site(path or Path(), folder, lan_url=f"http://{_lan_address()}:{port}" if lan else None)
+            refuse_shared(network.port)
+            self._socket = held.enter_context(listen(EVERY_ADDRESS if network.phones else LOOPBACK, network.port))
+            network.port = self._socket.getsockname()[1]
             if path is None:
                 scratch = held.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
                 self.site.path = Path(scratch, "Sample campaign.crosstrain")
                 self.site.scratch = "demo" if demo else "lobby"
-                create_campaign(self.site.path, demo or DEFAULT, demo=bool(demo)).close()
-            with open_campaign(self.site.path) as table:
-                seat = table.link("gm")
-            self.site.gms_link = seat.id, seat.token
-            self.url = f"http://{LOOPBACK}:{port}"
-            self.gm_url = self.url + link_of(seat)
-            self._feed = Feed(self.site)
+                create_campaign(self.site.path, rules, demo=demo).close()
+            seat = self._gms_seat(progress)
             self._held = held.pop_all()
+        self.site.gms_key = Key(seat.id, seat.token)
+        self.gm_url = network.gms_url + network.link(seat)
+        self.app = App(self.site)
         # No access log: it would hold the links' tokens.
         settings = uvicorn.Config(
-            create_app(self.site, self._feed),
+            self.app,
             access_log=False,
             log_level="error",
             ws="none",
+            lifespan="off",
             proxy_headers=False,
             server_header=False,
         )
         super().__init__(settings)
+
+    def _gms_seat(self, progress: Progress) -> SeatRecord:
+        try:
+            with open_campaign(self.site.path, progress=progress) as table:
+                if not self.site.scratch:
+                    self._remarks.append(_backed_up(table))
+                return table.link("gm")
+        except Malformed as error:
+            if not isinstance(error, Damaged) and not (error.hint == RESTORE and backups_of(self.site.path)):
+                raise
+            self.damage = error
+            return new_seat("gm")
 
     def __enter__(self) -> Self:
         return self
@@ -67,60 +89,79 @@ class Server(uvicorn.Server):
         self._held.close()
 
     def greeting(self) -> Iterator[str]:
-        yield {
-            "demo": "A sample campaign is on the table. It is thrown away at the end, unless you keep it on the page.",
-            "lobby": "There is no campaign in this folder yet; the page will start one.",
-            None: f"{self.site.path} is on the table.",
-        }[self.site.scratch]
-        yield f"The GM's link, which is for you alone: {self.gm_url}"
-        if self.site.lan_url:
-            yield f"--lan opens {self.site.lan_url} to this network, unencrypted; a device needs a link to get in."
+        if self.damage:
+            yield f"{self.damage.cause} The GM's page can restore a backup, or save the sheets."
+        elif self.site.scratch == "demo":
+            yield "A sample campaign is on the table. It is thrown away at the end, unless you keep it on the page."
+        elif self.site.scratch == "lobby":
+            yield "There is no campaign in this folder yet; the page will start one."
         else:
-            yield "Only this computer can reach it. To let phones in, start again with --lan."
+            yield f"{self.site.path} is on the table."
+        yield f"The GM's link, which is for you alone: {self.gm_url}"
+        yield _reach(self.site.network)
+        yield from self._remarks
         yield "Ctrl-C stops it."
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         super().run([self._socket])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._feeding = asyncio.create_task(self.app.feed.run())
+        await super().startup(sockets)
+
+    def _let_phones_in(self, phones: bool) -> None:
+        asyncio.run_coroutine_threadsafe(self._listen_anew(phones), self._loop).result()
+
+    async def _listen_anew(self, phones: bool) -> None:
+        """A port cannot be open on one address and on all at once, so one socket takes the other's place."""
+        network = self.site.network
+        self.servers[0].close()
+        try:
+            listening = listen(EVERY_ADDRESS if phones else LOOPBACK, network.port)
+        except Refused:
+            listening, phones = listen(LOOPBACK, network.port), False
+            raise
+        finally:
+            network.phones = phones
+            await super().startup([listening])
+        if not phones:
+            self._hang_up(unless_at=LOOPBACK)
+
+    def _hang_up(self, unless_at: str = "") -> None:
+        for connection in list(self.server_state.connections):
+            if connection.transport.get_extra_info("sockname")[0] != unless_at:
+                connection.transport.abort()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """A second Ctrl-C would make uvicorn skip the clearing up, and print tracebacks instead."""
         if not self.should_exit:
             super().handle_exit(sig, frame)
 
-    def _hang_up(self) -> None:
-        """On phones that fell asleep in the middle of a request, and would be waited for."""
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._feed.close()
-        asyncio.get_running_loop().call_later(SECONDS_TO_STOP, self._hang_up)
+        self.app.feed.close()
+        # On phones that fell asleep in the middle of a request, and would be waited for.
+        self._loop.call_later(SECONDS_TO_STOP, self._hang_up)
         await super().shutdown(sockets)
+        await asyncio.gather(self._feeding, self.app.worker.close())
         self._held.close()  # uvicorn goes on to raise the signal again, and SIGTERM leaves no time after that.
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _backed_up(table: Table) -> str:
+    """A folder that cannot be written is no reason not to play."""
     try:
-        listening = socket.create_server((host, port))
-    except OSError as error:
-        busy = error.errno == errno.EADDRINUSE
-        why = "another program is using it" if busy else os.strerror(error.errno or 0).lower()
-        hint = Hint("Choose another", options={"port": "N"})
-        raise Refused(f"Port {port} cannot be opened: {why}.", hint=hint) from None
-    # Inherited by each connection. asyncio sets it only on sockets that it made, and a reply would wait 40 ms.
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listening
+        return f"The whole file has been checked, and a backup is kept as {table.keep_backup()}."
+    except Damaged:
+        raise
+    except (Refused, Malformed) as error:
+        return f"No backup could be kept. {error.cause}"
 
 
-def _lan_address() -> str:
-    """This computer's address as phones would know it: a home network's before a container bridge's or a VPN's."""
-    found = [
-        ipaddress.IPv4Address(ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
-    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
-    if not usable:
-        raise Refused("This computer is on no network that phones could join.")
-    return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
+def _reach(network: Network) -> str:
+    if network.public_url:
+        return f"It answers only as {network.public_url}. Point your proxy or tunnel at {LOOPBACK}:{network.port}."
+    if not network.phones:
+        return 'Only this computer can reach it, until you press "Let phones in" on the People page.'
+    if url := network.players_url():
+        return f"It is open to this network as {url}, unencrypted; a device needs a link to get in."
+    return "It is open to phones, but this computer is on no network that they could join. People shows when it is."

@@ -1,29 +1,60 @@
 """What one running server knows, and one request's visit to it."""
 
 import secrets
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, TypeVar
 
+from crosstrain import questions
 from crosstrain.campaign.permissions import own_name
+from crosstrain.campaign.store.database import RESTORE
 from crosstrain.campaign.store.records import SeatRecord
+from crosstrain.core.answer import Explanation
 from crosstrain.core.character import Character
-from crosstrain.core.errors import Unknown
+from crosstrain.core.errors import CrosstrainError, Unknown
+from crosstrain.core.request import Request
 from crosstrain.game import Game
 from crosstrain.library.table import InvalidLink, Table, open_campaign
+from crosstrain.web import worker
+from crosstrain.web.network import Network
+
+T = TypeVar("T")
 
 
 class Denied(Exception):
-    """A request that is turned away before it reaches the game."""
+    """A request that is turned away before it reaches the game. One that is `seated` has a table to go back to."""
 
-    def __init__(self, status: int, cause: str) -> None:
+    def __init__(self, status: int, cause: str, *, seated: bool = False) -> None:
         super().__init__(cause)
-        self.status = status
+        self.status, self.seated = status, seated
+
+
+class Unreadable(Denied):
+    """The campaign's file is damaged or missing."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            409, "The campaign's file cannot be read, so nothing was changed. The GM can restore a backup."
+        )
+
+
+class Key(NamedTuple):
+    """What a link holds."""
+
+    seat: str
+    token: str
+
+    @classmethod
+    def read(cls, text: str) -> "Key":
+        seat, _, token = text.partition(".")
+        return cls(seat, token)
+
+    def __str__(self) -> str:
+        return f"{self.seat}.{self.token}"
 
 
 @dataclass
@@ -48,32 +79,41 @@ class Site:
 
     path: Path
     folder: Path
+    network: Network
+    let_phones_in: Callable[[bool], None]
     scratch: Literal["demo", "lobby"] | None = None
-    lan_url: str | None = None
     seat_rate: Rate = field(default_factory=lambda: Rate(burst=120, a_second=20))
     stranger_rate: Rate = field(default_factory=lambda: Rate(burst=30, a_second=1))
-    # Changes queue here and not in SQLite, whose waits are sleeps; and `path` never moves under one.
-    changing: threading.Lock = field(default_factory=threading.Lock)
-
-    # The id and token that the GM last came in by. A damaged file cannot say whose link may restore it.
-    gms_link: tuple[str, str] | None = None
+    # The key that the GM last came in by. A damaged file cannot say whose link may restore it.
+    gms_key: Key | None = None
 
     @contextmanager
-    def visit(self, seat_id: str, token: str, address: str) -> Iterator["Visit"]:
+    def opened(self, key: Key | None = None) -> Iterator[Table]:
         try:
-            table = open_campaign(self.path, link=(seat_id, token))
+            with open_campaign(self.path, link=key) as table:
+                yield table
+        except CrosstrainError as error:
+            if error.hint == RESTORE or not self.path.is_file():
+                raise Unreadable from error
+            raise
+
+    @contextmanager
+    def seated(self, key: Key, address: str) -> Iterator[Table]:
+        if not key.token:
+            raise Denied(403, "This browser does not know your seat yet. Open your link again in this browser.")
+        try:
+            with self.opened(key) as table:
+                self.seat_rate.admit(key.seat)
+                if table.seat.is_gm:
+                    self.gms_key = key
+                yield table
         except InvalidLink:
             self.stranger_rate.admit(address)
             raise
-        with table:
-            self.seat_rate.admit(seat_id)
-            if table.seat.is_gm:
-                self.gms_link = seat_id, token
-            yield Visit(self, table)
 
-    def is_gms_link(self, seat_id: str, token: str) -> bool:
-        known = ".".join(self.gms_link or ())
-        return bool(known) and secrets.compare_digest(known.encode(), f"{seat_id}.{token}".encode(errors="replace"))
+    def is_gms(self, key: Key) -> bool:
+        known = str(self.gms_key or "").encode()
+        return secrets.compare_digest(known, str(key).encode(errors="replace"))
 
 
 @dataclass
@@ -82,6 +122,7 @@ class Visit:
 
     site: Site
     table: Table
+    ask_worker: Callable[[worker.Patience, bytes], bytes]
 
     @cached_property
     def seat(self) -> SeatRecord:
@@ -110,6 +151,15 @@ class Visit:
     def character(self, name: str = "") -> Character:
         return self.table.character(self.named(name))
 
+    def odds(
+        self, request: Request, *, times: int | None = None, reach: int | None = None, preview: bool = False
+    ) -> Explanation:
+        """Those of one test are worked out here, and any others by the worker."""
+        question = partial(questions.explained, self.table.odds_question(request, times=times, reach=reach))
+        is_heavy = request.track or request.is_round or request.order.get("days") or (times, reach) != (None, None)
+        return self.worked_out(question, preview=preview) if is_heavy else question()
 
-def link_of(seat: SeatRecord) -> str:
-    return f"/join/{seat.id}.{seat.token}"
+    def worked_out(self, question: Callable[[], T], *, preview: bool = False) -> T:
+        """In the worker's process, so the question must pickle. A `preview` is given up sooner."""
+        patience = worker.PREVIEWS if preview else worker.GMS if self.is_gm else worker.PLAYERS
+        return worker.worked_out(question, partial(self.ask_worker, patience))

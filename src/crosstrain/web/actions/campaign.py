@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from crosstrain.campaign.backups import backups_of
+from crosstrain.campaign.backups import backups_of, readable_sheets
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import permit
 from crosstrain.core.errors import Ambiguous, Refused, Unknown, located
@@ -15,7 +15,7 @@ from crosstrain.library.table import Table, create_campaign, open_campaign, rest
 from crosstrain.web.actions import action, told
 from crosstrain.web.actions.roster import uploads
 from crosstrain.web.forms import Form, Reply
-from crosstrain.web.site import Denied, Site, Visit, link_of
+from crosstrain.web.site import Denied, Site, Visit
 
 
 @action()
@@ -105,6 +105,12 @@ def download(visit: Visit, name: str, query: Form) -> tuple[str, bytes]:
     return media_type, content(visit.table, Reading(evening=query.number("evening"), as_players=True))
 
 
+def salvaged_sheets(site: Site) -> tuple[str, bytes]:
+    """Those that can still be read in a damaged file."""
+    with open_campaign(site.path, salvage=True) as table:
+        return "application/zip", toml.zipped(sheet for _, sheet in readable_sheets(table) if sheet)
+
+
 # Its file
 
 
@@ -147,12 +153,11 @@ def back_up(visit: Visit, _: Form) -> Reply:
 
 def restore(site: Site, form: Form) -> Reply:
     """For the GM alone, which its route sees to. The GM's link is new if the old ones could not be read."""
-    with site.changing:
-        backup = next((each for each in backups_of(site.path) if each.name == form.text("backup")), None)
-        if backup is None:
-            raise Unknown("That backup is no longer there.")
-        kept = restore_campaign(site.path, backup)
-        with open_campaign(site.path) as table:
-            link = link_of(table.link("gm"))
+    backup = next((each for each in backups_of(site.path) if each.name == form.text("backup")), None)
+    if backup is None:
+        raise Unknown("That backup is no longer there.")
+    kept = restore_campaign(site.path, backup)
+    with site.opened() as table:
+        link = site.network.link(table.link("gm"))
     notes = (f"What it replaced is kept as {kept.name}.",) if kept else ()
     return Reply(say=f"The campaign is restored from {backup.name}.", notes=notes, go=link)

@@ -85,7 +85,7 @@ def _odds(visit: Visit, request: Request, form: Form) -> str:
         if request.track:
             odds = visit.table.odds_of_next(replace(request, until_done=False)).explain()
         elif request.text or request.order:
-            odds = visit.table.odds(request).explain()
+            odds = visit.odds(request, preview=True)
     except CrosstrainError as caught:
         error = caught
         error.remedies = _offered(visit.game, error.remedies, request)
@@ -177,11 +177,11 @@ def plan(visit: Visit, form: Form) -> Reply:
     table, request = visit.table, request_of(visit, form)
     match form.text("ask"):
         case "who":
-            explanation = table.who(request, npcs=form.flag("npcs")).explanation
+            explanation = visit.worked_out(table.who_question(request, npcs=form.flag("npcs"))).explanation
         case "improve":
             explanation = table.improve(request).explanation
         case _:
-            explanation = table.odds(request, times=form.number("times"), reach=form.number("reach")).explain()
+            explanation = visit.odds(request, times=form.number("times"), reach=form.number("reach"))
     explanation = replace(explanation, remedies=_offered(visit.game, explanation.remedies, request))
     return Reply(regions={"answer": fragment("composer", "planned", explanation)})
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from crosstrain.campaign.permissions import permit
-from crosstrain.core.errors import Malformed, located
+from crosstrain.core.errors import Malformed, Refused, Unknown, located
 from crosstrain.core.names import tidy
 from crosstrain.files.loader import Loader
 from crosstrain.files.source import Source
@@ -14,7 +14,8 @@ from crosstrain.web.actions import action, told
 from crosstrain.web.composer import GAME_PAGES
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.markup import fragment
-from crosstrain.web.site import Visit, link_of
+from crosstrain.web.network import addresses
+from crosstrain.web.site import Visit
 
 BOXES_A_TEXT = 40
 
@@ -71,7 +72,7 @@ def submit(visit: Visit, form: Form) -> Reply:
     character, remarks = GAME_PAGES[visit.table.rules].made(visit, form)
     if visit.is_gm:
         return replace(told(visit.table.admit([character], npc=form.flag("npc"))), notes=tuple(remarks), go="people")
-    return Reply(notes=tuple(remarks), go=link_of(visit.table.apply(character, form.fields)))
+    return Reply(notes=tuple(remarks), go=visit.site.network.link(visit.table.apply(character, form.fields)))
 
 
 @action()
@@ -104,4 +105,25 @@ def decline(visit: Visit, form: Form) -> Reply:
 @action()
 def revoke(visit: Visit, form: Form) -> Reply:
     renewed = visit.table.revoke(form.text("seat"))
-    return Reply(say="The old link no longer works.", go=link_of(renewed) if renewed and renewed.role == "gm" else "")
+    if renewed is None:
+        return Reply(say="The draft is thrown away, and its link no longer works.")
+    link = visit.site.network.link(renewed)
+    return Reply(say="The old link no longer works.", go=link if renewed.role == "gm" else "")
+
+
+@action("file")
+def phones(visit: Visit, form: Form) -> Reply:
+    permit(visit.table, ["gm"])
+    if public := visit.site.network.public_url:
+        raise Refused(f"Every phone comes in by {public}.")
+    visit.site.let_phones_in(let_in := form.flag("in"))
+    return Reply(say="Phones on this network can join." if let_in else "Only this computer can reach the table now.")
+
+
+@action("file")
+def choose_address(visit: Visit, form: Form) -> Reply:
+    permit(visit.table, ["gm"])
+    if (chosen := form.text("address")) not in (each.ip for each in addresses()):
+        raise Unknown("This computer no longer has that address.")
+    visit.site.network.chosen = chosen
+    return Reply(say=f"Links and QR codes now use {chosen}.")

@@ -18,14 +18,26 @@ export function fieldsOf(form) {
 // crypto.randomUUID is missing on a plain-HTTP page.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-async function post(action, fields, key = "", attempts = 1) {
-  const request = { method: "POST", body: JSON.stringify(fields), headers: { "Idempotency-Key": key } };
+async function post(action, fields, key = "", attempts = 1, more = {}) {
+  const request = { method: "POST", body: JSON.stringify(fields), headers: { "Idempotency-Key": key }, ...more };
   for (let left = attempts; left > 0; left--) {
     const reply = await fetched(`do/${action}`, request, (response) => response.json());
     if (reply) return reply;
     if (left > 1) await pause(RETRY_MS);
   }
   return { error: "The table cannot be reached. Check the network, and try again: nothing will be done twice.", lost: true };
+}
+
+// A question that may take long. The table gives it up when the request is dropped.
+async function postSlow(action, fields, beside) {
+  const stopper = new AbortController();
+  const stop = made("button", { type: "button", className: "added", onclick: () => stopper.abort() }, "Working… Stop");
+  const timer = setTimeout(() => beside.after(stop), DOUBLE_TAP_MS);
+  const reply = await post(action, fields, "", 1, { signal: stopper.signal });
+  clearTimeout(timer);
+  if (document.activeElement === stop) beside.focus();
+  stop.remove();
+  return stopper.signal.aborted ? { error: "Stopped." } : reply;
 }
 
 // A control that has been typed in since `sent` keeps what was typed.
@@ -87,7 +99,7 @@ export async function submit(form, button, uploads = {}) {
     const fields = { ...fieldsOf(form), ...(button?.name && { [button.name]: [button.value] }), ...uploads };
     const request = JSON.stringify([options.do, fields]);
     const key = state.unanswered?.request === request ? state.unanswered.key : newKey();
-    let reply = await post(options.do, fields, key, 3);
+    let reply = await ("slow" in options ? postSlow(options.do, fields, button ?? form) : post(options.do, fields, key, 3));
     if (reply.confirm && !confirm(reply.confirm)) return void (state.unanswered = null);
     if (reply.confirm) reply = await post(options.do, { ...fields, ...listed(reply.fields) }, `${key}-agreed`, 3);
     state.unanswered = reply.lost ? { request, key } : null;

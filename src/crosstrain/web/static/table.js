@@ -3,6 +3,7 @@
 // On a form or its button:  data-do            the action to post to
 //                           data-confirm       ask this first
 //                           data-stay          the form stays as it is afterwards
+//                           data-slow          it may take long, and so can be stopped
 //                           data-keep          its fields do, but the dice are cleared
 // On a form:                data-live          a question to ask again whenever a field changes
 //                           data-eager         and also at the start, and whenever the campaign changes
