@@ -65,7 +65,7 @@ def track_question(campaign: Campaign, request: Request, times: int | None) -> T
     track = tracks.find_track(campaign, request.track or "")
     if request.until_done:
         raise Malformed("Odds roll nothing, so they cannot go on until a track is done.")
-    seen = {each.who: each for each in tracks.totals(campaign, track, seat)}
+    seen = {each.who: each for each in tracks.totals(campaign, track, seat, as_last_seen=True)}
     round = prepared_round(campaign, request) if request.is_round else None
     workers: list[str | None] = [*round.tests] if round else [actor(campaign, request.who)]
     if len(workers) > MOST_WORKERS:

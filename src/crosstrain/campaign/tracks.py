@@ -142,10 +142,10 @@ def place_of(id: str) -> Place:
     return Place("track", TABLE, id)
 
 
-def open_tracks(campaign: Campaign) -> list[Track]:
+def open_tracks(campaign: Campaign, *, as_last_seen: bool = False) -> list[Track]:
     permit(campaign, ["gm", "player"])
     return [
-        Track(t.name, t.test, t.goal, t.unit, t.shared, t.secret, tuple(totals(campaign, t, campaign.seat)))
+        Track(t.name, t.test, t.goal, t.unit, t.shared, t.secret, (*totals(campaign, t, campaign.seat, as_last_seen),))
         for t in _known(campaign, campaign.now)
     ]
 
@@ -186,10 +186,15 @@ def is_open(campaign: Campaign, id: str) -> bool:
 # Totals
 
 
-def totals(campaign: Campaign, track: TrackRecord, seat: Seat) -> list[Progress]:
-    """Those with a test in them, of which this seat may see every roll."""
+def totals(campaign: Campaign, track: TrackRecord, seat: Seat, as_last_seen: bool = False) -> list[Progress]:
+    """Those with a test in them, of which this seat may see every roll.
+
+    `as_last_seen` is for what is watched live, where a total that vanished would tell of the hidden roll.
+    """
     tallies, names = campaign.now.tallies(track.id), campaign.now.names
     groups = [tallies] if track.shared and tallies else [{id: tally} for id, tally in tallies.items()]
+    if as_last_seen:
+        groups = [seen for group in groups if (seen := _as_last_seen(campaign, track, group, seat))]
     found = [
         _progress(track, group, None if track.shared else names.get(min(group)))
         for group in groups
@@ -215,15 +220,26 @@ def _is_seen(track: TrackRecord, tallies: Mapping[str, Tally], seat: Seat) -> bo
     return seat.is_gm or (not track.secret and all(sight is Sight.WHOLE for sight in sights))
 
 
+def _as_last_seen(campaign: Campaign, track: TrackRecord, tallies: dict[str, Tally], seat: Seat) -> dict[str, Tally]:
+    """One total, without the hidden rolls that have come since the last that this seat knows of."""
+    if _is_seen(track, tallies, seat):
+        return tallies
+    latest = campaign.entries.latest_seen(track.id, seat.character)
+    then = campaign.entries.tallies(track.id, max(latest.get(id, 0) for id in tallies) + 1)
+    return {id: tally for id, tally in then.items() if id in tallies}
+
+
 def history(campaign: Campaign, name: str) -> dict[str | None, list[int]]:
-    """For each total that this seat may see, what it was after each test."""
+    """For each total as this seat last saw it, what it was after each test."""
+    permit(campaign, ["gm", "player"])
     track, names = find_track(campaign, name), campaign.now.names
-    running: dict[str | None, list[int]] = {each.who: [] for each in totals(campaign, track, campaign.seat)}
+    tests = {each.who: each.tests for each in totals(campaign, track, campaign.seat, as_last_seen=True)}
+    running: dict[str | None, list[int]] = {who: [] for who in tests}
     for _, tester, progress in campaign.entries.steps(track.id):
         is_counted = track.shared or tester in (*names, TABLE)
         if is_counted and (so_far := running.get(None if track.shared else names.get(tester))) is not None:
             so_far.append(progress + (so_far[-1] if so_far else 0))
-    return running
+    return {who: so_far[: tests[who]] for who, so_far in running.items()}
 
 
 # Tests
@@ -242,7 +258,8 @@ def on_track(campaign: Campaign, moment: Moment, game: Game, request: Request, s
     track = find_track(campaign, request.track, moment)
     setbacks = {
         moment.names[id]: tally.setbacks
-        for id, tally in moment.tallies(track.id).items()
+        for each in moment.tallies(track.id).items()
+        for id, tally in _as_last_seen(campaign, track, dict([each]), seat).items()
         if id in moment.names and _is_seen(track, {id: tally}, seat)
     }
     text = _with_additions(game, track, request) if request.text else track.test

@@ -132,9 +132,10 @@ class Table(Campaign):
             raise Malformed("A track has a goal of its own, so its odds take no other total to reach.")
         return rolls.track_question(self, request, times)
 
-    def odds_of_next(self, request: Request) -> Any:
-        """Those of just one test or round, even on a track."""
-        return (rolls.prepared_round if request.is_round else rolls.prepare)(self, request).odds()
+    def next_test_question(self, request: Request) -> Callable[[], Any]:
+        """As `odds_question`, but of just one test or round, even on a track."""
+        asked = rolls.prepared_round(self, request) if request.is_round else rolls.prepare(self, request)
+        return partial(questions.odds, asked, None, None)
 
     def who(self, test: str | Request, *, npcs: bool = False, **options: Unpack[TableOptions]) -> Answer:
         return self.who_question(request_of(test, options), npcs=npcs)()
@@ -322,6 +323,7 @@ class Table(Campaign):
 
     start_track = tracks.start_track
     end_track = tracks.end_track
+    track_history = tracks.history
     tracks = tracks.open_tracks
 
     # The story

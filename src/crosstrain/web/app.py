@@ -19,7 +19,7 @@ from starlette.types import Message, Receive, Scope, Send
 from crosstrain.campaign.permissions import Forbidden, permit
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.core.overlay import packaged
-from crosstrain.web import fields, mastery, pages  # noqa: F401
+from crosstrain.web import fields, mastery, pages, tracks  # noqa: F401
 from crosstrain.web.actions import ACTIONS, calls, campaign, perform, rolls, roster  # noqa: F401
 from crosstrain.web.feed import Feed
 from crosstrain.web.forms import Fields, Form, Reply

@@ -137,14 +137,14 @@ class Composer:
     """The first side of a test, and what could be done to it. On a track, that is only to add modifiers."""
 
     def __init__(self, game: Game, request: Request, tester: Character | None) -> None:
-        self._game, self._on_track = game, bool(request.track)
-        text = f"Track {request.text}" if self._on_track else request.text
+        self._game, self.on_track = game, bool(request.track)
+        text = f"Track {request.text}" if self.on_track else request.text
         ruleset, self._test, _ = game.parse(Request(text))
         self._own, self.side = GAME_PAGES[ruleset.name], self._test.sides[0]
         self.opponent = next(iter(self._test.sides[1:]), None)
         self._tester = game.party[self.side.tested.by[0]] if self.side.tested.by else tester
         self.folds_facts = self._own.folds_facts
-        self.facts = () if self._on_track else self._own.facts(game, self.side, self._tester)
+        self.facts = () if self.on_track else self._own.facts(game, self.side, self._tester)
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
@@ -165,12 +165,12 @@ class Composer:
 
     @property
     def usual_opponents(self) -> Sequence[str]:
-        return () if self._on_track or self.opponent else self._own.usual_opponents(self._game, self.side)
+        return () if self.on_track or self.opponent else self._own.usual_opponents(self._game, self.side)
 
     @property
     def contest(self) -> list[tuple[Fact, Value | None]]:
         """The controls for the second side, each with what it now says."""
-        if self._on_track or not (names := self._own.opponents(self._game, self.side)):
+        if self.on_track or not (names := self._own.opponents(self._game, self.side)):
             return []
         if self.opponent is None:
             return [(Fact(OPPOSED_BY, "choice", tuple(names)), None)]
@@ -192,7 +192,7 @@ class Composer:
             side = self._with_fact(label, value)
         else:
             side = next((side for each, side in self._edits().get(heading, ()) if each == label), self.side)
-        if self._on_track:
+        if self.on_track:
             return " ".join(map(str, side.modifiers))
         return str(Test((side, *(replace(each, sv=each.sv ^ side.sv ^ self.side.sv) for each in self._test.sides[1:]))))
 
@@ -207,7 +207,7 @@ class Composer:
             yield replace(self.opponent, tested=replace(self.opponent.tested, by=by, number=number))
 
     def _edits(self) -> dict[str, Iterable[Edit]]:
-        own = {} if self._on_track else self._own.edits(self._game, self.side, self._tester)
+        own = {} if self.on_track else self._own.edits(self._game, self.side, self._tester)
         return {MODIFIER: _modifiers(self.side, self._own.modifiers), **own, TAKE_OUT: _removals(self.side)}
 
     def _with_reason(self, place: str, reason: str) -> Side:

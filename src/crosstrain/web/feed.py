@@ -123,6 +123,7 @@ class Feed:
                 if now != sent:
                     changed = {id: card for id, card in now.cards.items() if sent is None or sent.cards.get(id) != card}
                     update = {"order": list(now.cards), "cards": changed, "stamp": now.stamp}
+                    update |= {} if sent and sent.tracks == now.tracks else {"tracks": now.tracks}
                     yield f"data: {msgspec.json.encode(update).decode()}\n\n"
                     sent = now
         finally:

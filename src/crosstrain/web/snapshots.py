@@ -23,6 +23,7 @@ class Snapshot(Struct, frozen=True):
 
     cards: dict[str, str]
     stamp: str
+    tracks: str  # Their pictures, which change with others' rolls, and so are sent and not fetched.
 
 
 class Snapshots:
@@ -39,13 +40,21 @@ class Snapshots:
         table.seat = Seat(seat.role, seat.character, seat.id)
         views = table.log(last=CARDS) if seat.role in ("gm", "player") else []
         digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
-        return Snapshot({view.id: self._card(view) for view in reversed(views)}, digest.hexdigest()[:16])
+        return Snapshot(
+            {view.id: self._card(view) for view in reversed(views)}, digest.hexdigest()[:16], _tracks(table)
+        )
 
     def _card(self, view: View) -> str:
         key = (view.id, view.text, bool(view.dice), tuple(view.marks), self._table.seat.is_gm)
         if key not in self.drawn:
             self.drawn[key] = self._drawn_before.get(key) or fragment("parts", "card", view)
         return self.drawn[key]
+
+
+def _tracks(table: Table) -> str:
+    own = own_name(table)
+    tracks = table.tracks(as_last_seen=True) if own or table.seat.is_gm else []
+    return fragment("tracks", "panel", tracks, table.game.party, own, table.seat.is_gm) if tracks else ""
 
 
 def _shown(table: Table, seat: SeatRecord) -> Iterator[object]:
@@ -59,4 +68,4 @@ def _shown(table: Table, seat: SeatRecord) -> Iterator[object]:
         yield from (game.party[own], [*game.party], game.scene.conditions, game.scene.rulings, game.rulesets.house)
         yield [(view.id, view.text, [each.lapsed for each in table.offers(view.id)]) for view in table.latest_rolls()]
         yield [(call.id, call.title, call.skill, call.allowed, call.remedies) for call in table.asked()]
-        yield table.tracks()
+        yield [(track.name, track.test, track.goal) for track in table.tracks()]

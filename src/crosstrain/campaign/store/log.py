@@ -246,6 +246,12 @@ class Log:
             for tester, tests, total, setbacks, own, others in self._database.rows(sql, track, before)
         }
 
+    def latest_seen(self, track: str, character: str | None) -> dict[str, int]:
+        """By tester, the latest roll on a track of which this character's player sees anything."""
+        sql = """SELECT tester, max(root) FROM entries INDEXED BY progress WHERE current AND track = ?
+                 AND CASE tester WHEN ? THEN own_sight ELSE other_sight END GROUP BY tester"""
+        return dict(self._database.rows(sql, track, character))
+
     def steps(self, track: str) -> list[tuple[int, str, int]]:
         """Each test on a track, in order: its roll's number, its tester and its progress."""
         sql = "SELECT root, tester, progress FROM entries INDEXED BY progress WHERE current AND track = ? ORDER BY root"

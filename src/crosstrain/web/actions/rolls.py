@@ -83,7 +83,8 @@ def _odds(visit: Visit, request: Request, form: Form) -> str:
     odds = error = None
     try:
         if request.track:
-            odds = visit.table.odds_of_next(replace(request, until_done=False)).explain()
+            question = visit.table.next_test_question(replace(request, until_done=False))
+            odds = (visit.worked_out(question, preview=True) if request.is_round else question()).explain()
         elif request.text or request.order:
             odds = visit.odds(request, preview=True)
     except CrosstrainError as caught:
@@ -184,17 +185,3 @@ def plan(visit: Visit, form: Form) -> Reply:
             explanation = visit.odds(request, times=form.number("times"), reach=form.number("reach"))
     explanation = replace(explanation, remedies=_offered(visit.game, explanation.remedies, request))
     return Reply(regions={"answer": fragment("composer", "planned", explanation)})
-
-
-@action()
-def start_track(visit: Visit, form: Form) -> Reply:
-    """Unless it is given a name, it has that of what it tests."""
-    test = form.text("test")
-    name = form.text("name") or str(visit.game.parse(Request(test))[1].sides[0].tested.name)
-    options = {"shared": form.flag("shared"), "secret": form.flag("secret")}
-    return told(visit.table.start_track(name, test, goal=form.number("goal"), **options))
-
-
-@action()
-def end_track(visit: Visit, form: Form) -> Reply:
-    return told(visit.table.end_track(form.text("track")))

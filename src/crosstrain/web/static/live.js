@@ -7,10 +7,12 @@ const SILENCE_MS = 50000; // The server sends a heartbeat well within this.
 
 let stream, silenceTimer, refreshTimer;
 
-function update({ order, cards, stamp }) {
+function update({ order, cards, stamp, tracks }) {
   const feed = $("#feed");
   if (feed) fill(feed, order.map((id) => cards[id] ?? document.getElementById(`e-${id}`).outerHTML).join(""));
   if ($("#earlier")) $("#earlier").search = `?before=${order.at(-1)}`;
+  if (tracks !== undefined && $("#tracks")) fill($("#tracks"), tracks);
+  if (tracks !== undefined && stamp === document.body.dataset.stamp) document.dispatchEvent(new Event("progress"));
   clearTimeout(refreshTimer);
   refreshTimer = stamp !== document.body.dataset.stamp && setTimeout(catchUp, SETTLE_MS, stamp);
 }

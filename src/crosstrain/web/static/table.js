@@ -10,6 +10,7 @@
 //                           data-changed-only  send only what was edited, so as not to undo another's edit
 //                           data-draft         what is typed outlasts a reload
 //                           data-drop          takes what is dropped on the page: of a folder, files with these endings
+//                           data-tracks        and also whenever a track's total changes
 // On a button:              data-default       Enter presses it, in its own row or else (unless it says "row") anywhere in the form
 //                           data-open          open the composer on this test, for data-who
 //                           data-request       open the composer with these fields
@@ -128,6 +129,7 @@ document.addEventListener("invalid", ({ target }) => {
 
 const askAgain = () => $$("[data-eager], dialog[open] [data-live]").forEach((form) => ask(form));
 document.addEventListener("drawn", askAgain);
+document.addEventListener("progress", () => $$("[data-tracks]").forEach((form) => ask(form)));
 $$("[data-draft]").forEach(restoreDraft);
 askAgain();
 addEventListener("pageshow", showChosen); // By then the browser has put back what was chosen.
