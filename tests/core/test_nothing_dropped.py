@@ -39,6 +39,8 @@ SIGNS = [*"+-*/×!?#=^²½()[]", "x2", "d6", "7", "-3"]
 WORDS = ["SV", "SR", "ML", "or Aura", "by", "vs", "major", "difficult", "wibble", "[steep]", "(Aura)"]
 # The beginning of a name finds it, so a name of two words is changed whole.
 PIECE = re.compile(r"Difficult Climb|Distance Swim|Healing Base|[A-Za-z]+|[0-9]+|\S")
+# Each option may say SV, and it is still one SV test.
+SV_TWICE = re.compile(r"\w+ SV +or \w+ SV")
 
 
 class Table:
@@ -82,6 +84,7 @@ def test_no_word_or_sign_can_be_added_swapped_or_left_out_unnoticed(shape):
                 f"{before}{piece[0]} {chance.choice(WORDS)} {after}",
             ]
             changes.append(f"{before}{piece[0]}{chance.choice(SIGNS)}{after}")
+            changes = [each for each in changes if not SV_TWICE.match(each)]
             unnoticed += [(test, changed) for changed in changes if table.answer(changed) == answer]
     assert unnoticed == []
 
@@ -95,3 +98,40 @@ def test_every_number_counts_in_the_workings(shape):
             if (other := table.answer(changed)) and list(map(workings, other)) == list(map(workings, answer)):
                 unnoticed.append((test, changed))
     assert unnoticed == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "kind", "words"),
+    [
+        ("mastery", "Stealth v. Awareness 50", "unknown", '"Stealth vs Awareness"'),
+        ("mastery", "Stealth against Guard 50", "unknown", '"Stealth vs Guard"'),
+        ("mastery", "Climbing Index 5", "unknown", "Did you mean Climbing?"),
+        ("mastery", "test Stealth", "unknown", "Did you mean Stealth?"),
+        ("mastery", "either Awareness or Stealth", "unknown", "Did you mean Awareness?"),
+        ("mastery", "Nib's Stealth", "unknown", '"Stealth by Nib"'),
+        ("mastery", "Sword Dancing", "barred", "no mastery of Sword Dancing"),
+        ("mastery", "Difficult Climb [sheer] (height 120)", "malformed", '"[height 120]"'),
+        ("mastery", "Difficult Climb (sheer)", "malformed", '"[sheer]"'),
+        ("mastery", "Climbing SV +1 Index", "malformed", '"Index" would not change'),
+        ("mastery", "Climbing -10 to -20", "malformed", '"to" would not change'),
+        ("mastery", "Climbing test.", "malformed", "full stop"),
+        ("mastery", "Climbing test at -10.", "malformed", "full stop"),
+        ("fields", "Wisdom (careful)", "malformed", '"[careful]"'),
+        ("fields", "Wisdom (size 4)", "malformed", '"[size 4]"'),
+        ("fields", "Wisdom (Herbalism/Brewing)", "ambiguous", '"Herbalism or Brewing"'),
+        ("fields", "Wisdom (Herbalism skill)", "unknown", "Did you mean Herbalism?"),
+        ("fields", "Wisdom -1 not easy", "malformed", '"not" would not change'),
+    ],
+)
+def test_a_hurried_wording_is_refused_with_its_cause(rules, typed, kind, words):
+    with pytest.raises(CrosstrainError) as refusal:
+        crosstrain.roll(typed, **Table(rules).options)
+    assert refusal.value.kind == kind
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(("proxy", "eml"), [("7", 60), ("\uff18", 25)])
+def test_a_proxy_who_is_called_by_a_number_is_that_character(tmp_path, proxy, eml):
+    (tmp_path / "party.csv").write_text("Name,Law\n7,70\n")
+    party = crosstrain.load(tmp_path)
+    assert crosstrain.roll("Guile 50 (Law)", party=party, proxy={"Law": proxy}).eml == eml

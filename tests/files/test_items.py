@@ -150,9 +150,9 @@ def test_what_the_file_cannot_settle_is_reported_and_changes_nothing(unsettled):
     assert being(law, unsettled) == being(law)
 
 
-def test_an_item_of_a_strange_type_is_reported_but_gear_is_not():
-    told = said(skill("Law", "law", 40), item("skil", "Guile"), item("weapongear", "Axe"))
-    assert "skil." in told and "gear" not in told
+def test_an_item_of_a_strange_type_is_reported_and_so_is_gear():
+    told = said(skill("Law", "law", 40), item("skil", "Guile"), item("armorgear", "Great Helm"))
+    assert "skil." in told and "gear is left out, Great Helm among it" in told
 
 
 def test_an_actors_own_effect_is_reported_unless_it_is_switched_off():
@@ -177,3 +177,11 @@ def test_another_games_actor_is_refused(kind):
 def test_a_note_for_another_edition_alone_is_no_character():
     (skipped,) = loaded("a.md", "---\ntype: being\nname: Osk\nhm3: {items: []}\n---\n", asked=False).skipped
     assert "another edition" in skipped.reason
+
+
+def test_a_skills_own_formula_is_kept_unless_it_is_the_catalogues():
+    osk = being(
+        skill("Dowsing", "dows", 40, skillBaseFormula="sb(attr.aur, attr.wil)"),
+        skill("Climbing", "clmb", 40, skillBaseFormula="sb(attr.agl, attr.dex)"),
+    )
+    assert osk.built_on == {"Dowsing": ("Aura", "Will")}

@@ -135,3 +135,9 @@ def test_fate_move_npc_and_fatigue_are_never_skills():
 def test_a_heading_of_fatigue_must_say_which_kind():
     with pytest.raises(Ambiguous, match="windedness, weariness or weakness"):
         loaded("a.csv", "Name,Law,Fatigue\nMara,40,10\n")
+
+
+def test_a_row_of_totals_under_a_d20_party_is_left_out_and_reported():
+    party = example("party-d20.csv")
+    assert characters("a.csv", f"{party}Total,,,55\n") == characters("a.csv", party)
+    assert '"Total" is no character' in remarks("a.csv", f"{party}Total,,,55\n")

@@ -91,3 +91,9 @@ def test_a_crew_shares_what_bears_on_some_of_it():
     crew = sheet("Ann", Law=60), sheet("Bob", Law=60, npc=True)
     conditions = (Condition("ale", -10, players=True), Condition("fog", -10))
     assert prepare("Law by Ann & Bob", *crew, conditions=conditions).eml == 45
+
+
+def test_built_on_reaches_a_skill_by_the_sheets_own_skill_base():
+    ann = sheet(Dowsing=40, built_on={"Dowsing": ("Perception", "Will")})
+    helm = Condition("helm", -10, on=("built on Perception",))
+    assert roll("Dowsing", [1], ann, conditions=(helm,)).eml == 30

@@ -62,3 +62,11 @@ def test_a_point_tied_to_a_skill_covers_its_specialities_and_its_stand_in():
     who = sheet(Aura=12, Acrobatics=70, fate={"Language": 1, "Jumping": 1, "Acrobatics": 1})
     assert sources("Language: Sylvan 40", who) == ["Language"]
     assert sources("Jumping", who) == ["Acrobatics", "Jumping"]
+
+
+def test_a_sheets_own_skill_base_decides_whether_a_skill_is_based_on_aura():
+    bases = {"Dowsing": ("Aura", "Will"), "Hawking": ("Empathy", "Will")}
+    seer = sheet(Aura=12, Dowsing=40, Hawking=40, fate={"general": 1}, built_on=bases)
+    assert sources("Hawking", seer) == ["general"]
+    with pytest.raises(Refused, match="based on it"):
+        sources("Dowsing", seer)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from crosstrain.core.errors import Ambiguous, Malformed, Unknown
 from crosstrain.core.names import fold, same
-from crosstrain.core.notation import Quoted, TypedFact, spell_fact
+from crosstrain.core.notation import Quoted, Side, TypedFact, spell_fact
 from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER
@@ -89,6 +89,15 @@ def read_facts(
     return values
 
 
+def refuse_in_parentheses(side: Side, facts: Sequence[Fact], is_skill: Callable[[str], bool]) -> None:
+    """`(height 120)` must not pass for a skill called height."""
+    names = {fold(fact.name) for fact in facts}
+    for option in (option for secondary in side.secondaries for option in secondary.options):
+        is_fact = fold(option.name) in names or _bare_meanings(option.name, facts)
+        if is_fact and not isinstance(option.name, Quoted) and not is_skill(option.name):
+            raise Malformed(f'"{option.name}" is no skill. It goes in square brackets: "[{option.rating()}]".')
+
+
 def with_defaults(values: Mapping[str, Value], facts: Sequence[Fact]) -> dict[str, Value]:
     """Every flag is in the result. Any other fact that has neither a value nor a default is left out."""
     defaults = {fact.name: False if fact.kind == "flag" else fact.default for fact in facts}
@@ -145,7 +154,7 @@ class _Reader:
             raise Malformed(f'"{fact.name}" stands alone, and takes nothing after it.')
         if fact.kind == "number":
             if words or typed.number is None or not fact.allows(typed.number):
-                raise Malformed(f'"{typed}" will not do for {self.subject}: its {fact.name} is {fact.takes}.')
+                raise Malformed(f'{self.subject} cannot take "{typed}": its {fact.name} is {fact.takes}.')
             return typed.number
         if not (given := _phrase(words, typed)):
             raise FactWanted(self.subject, fact)

@@ -15,6 +15,7 @@ MOST_ROWS = 2 * LARGEST_PARTY  # With room for titles, notes and totals.
 CHARACTER_HEADINGS = {"name", "names", "character", "characters", "charactername"}
 SKILL_HEADINGS = {"skill", "skills", "attribute", "attributes"}
 UNITS = {"ml", "score"}
+ASIDES = {"total", "totals", "sum", "average", "mean", "notes"}  # Neither a character nor a heading.
 NOTHING = {"", "-", "–", "—", "−"}
 
 Row = tuple[int, Sequence[str]]  # Its number in the file, and its cells.

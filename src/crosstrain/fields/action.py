@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from crosstrain.core import character as core
 from crosstrain.core.character import Party
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
-from crosstrain.core.facts import Fact, Value, read_facts, written_facts
+from crosstrain.core.facts import Fact, Value, read_facts, refuse_in_parentheses, written_facts
 from crosstrain.core.names import fold, pick
 from crosstrain.core.notation import DIFFICULTIES, Modifier, Rated, Secondary, Side, parse, spell, spell_person
 from crosstrain.core.phrases import counted, listed
@@ -160,6 +160,7 @@ def stand_ins(side: Side, skill: str, rulebook: Rulebook) -> dict[str, Side]:
 
 def _with_side(action: Action, side: Side, namer: Namer, party: Party[core.Character]) -> Action:
     """With all that was typed after the score or the task."""
+    refuse_in_parentheses(side, CIRCUMSTANCES, lambda typed: fold(typed) in namer.skills)
     for secondary in side.secondaries:
         if secondary.weight:
             action = replace(action, contributor=_contributor(secondary, action))

@@ -170,7 +170,9 @@ class Namer:
             if fits := beginning(typed, self.names):
                 return self.find(only(typed, fits))
             refuse_slip(typed, self.names)
-            refuse_pair(typed, self.names)
+            refuse_pair(typed.replace("/", "&"), self.names)
+            if meant := same(typed.lower().removesuffix(" skill"), self.names):
+                raise Unknown(f'"{typed}" is not known. Did you mean {meant}?')
         is_field = " " in typed and kind_of(typed)
         return Named(field=typed) if is_field else Named(skill=typed)
 

@@ -7,7 +7,7 @@ from crosstrain.core.errors import Faults, Faulty, Malformed
 from crosstrain.core.names import fold, identity, proper, same
 from crosstrain.core.notation import Setting
 from crosstrain.core.ruleset import Reading
-from crosstrain.core.spreadsheet import NOTHING, Block, Strip, Worksheet
+from crosstrain.core.spreadsheet import ASIDES, NOTHING, Block, Strip, Worksheet
 from crosstrain.core.validation import whole_number
 from crosstrain.fields.abilities import ARCHETYPES, score_named
 from crosstrain.fields.character import Character
@@ -31,6 +31,8 @@ def read(sheet: Worksheet, rulebook: Rulebook) -> Reading | None:
         remarks += [
             f'"{each.label[:40] or each.place}" is no part of a d20 sheet, and is left out.' for each in strange
         ]
+        asides = [each for each in block.characters if fold(each.label) in ASIDES]
+        remarks += [f'"{each.label}" is no character, and is left out.' for each in asides]
         if any(_heading(each.label) for each in block.headings):
             _write_block(block, pens, faults, rulebook)
     faults.raise_any()
@@ -51,7 +53,7 @@ def _heading(label: str) -> str | None:
 def _write_block(block: Block, pens: dict[str, Pen], faults: Faults, rulebook: Rulebook) -> None:
     """One who is named in several blocks has what they all say."""
     named = set()
-    for strip in block.characters:
+    for strip in (each for each in block.characters if fold(each.label) not in ASIDES):
         if len(faults) > MOST_FAULTS:
             return
         with faults.gathering(strip.place.capitalize()):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import ClassVar, Final, Literal, Self, get_args
+from typing import ClassVar, Final, Literal, Self, TypeVar, get_args
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -45,10 +45,12 @@ USUAL_MOVE = 50
 FATIGUE_KINDS: tuple[FatigueKind, ...] = get_args(FatigueKind)
 
 PARTICULARS = {fold(name): name for name in ("Fate", "Move", "NPC", "personal fatigue", "Fatigue", *FATIGUE_KINDS)}
-PARTICULARS |= {"fatepoint": "Fate", "fatepoints": "Fate"}
+PARTICULARS |= dict.fromkeys(["fatepoint", "fatepoints", "fatepts"], "Fate")
+PARTICULARS |= {spelling: kind for kind in FATIGUE_KINDS for spelling in (f"fatigue{kind}", f"{kind}fatigue")}
 TIED_FATE = re.compile(r"fate(?: points?)? ?(?::(?P<after>.+)|\((?P<within>.+)\))", re.IGNORECASE)
 
 Points = Number | Literal["unlimited"]
+T = TypeVar("T")
 
 
 class Rating(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -125,6 +127,7 @@ class Character(core.Character, frozen=True, kw_only=True):
     aptitudes: dict[str, Signed] = {}  # On the EML of a skill, or of a group, as in "craft group".
     boons: dict[str, Signed] = {}  # On one skill's ML.
     spells: dict[str, Number] = {}  # The level of each, which is 0 for one that takes no penalty.
+    built_on: dict[str, tuple[str, ...]] = {}  # The attributes of each Skill Base that is not the catalogue's.
     follows: dict[str, str] = {}  # Each spell or speciality that has another skill's ML, and that skill.
 
     @property
@@ -170,8 +173,8 @@ class Character(core.Character, frozen=True, kw_only=True):
     def without(self, skill: str) -> Self:
         """The sheet with a skill taken off, and all that was on it. What followed it keeps the ML that it has."""
 
-        def less(table: dict[str, int]) -> dict[str, int]:
-            return {name: number for name, number in table.items() if name != skill}
+        def less(table: dict[str, T]) -> dict[str, T]:
+            return {name: value for name, value in table.items() if name != skill}
 
         return replace(
             self,
@@ -179,6 +182,7 @@ class Character(core.Character, frozen=True, kw_only=True):
             aptitudes=less(self.aptitudes),
             boons=less(self.boons),
             spells=less(self.spells),
+            built_on=less(self.built_on),
             flagged=self.flagged - {skill},
             follows={name: leader for name, leader in self.follows.items() if skill not in (name, leader)},
         )

@@ -7,7 +7,7 @@ from crosstrain.core.names import beginning, only, same, suggestion
 from crosstrain.core.scene import Condition, Scene
 from crosstrain.mastery.character import ATTRIBUTES, Character
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
-from crosstrain.mastery.skills import filed_name, group_of, groups
+from crosstrain.mastery.skills import built_on, filed_name, group_of, groups
 
 PERSUASION = ("Charm", "Command", "Discourse", "Guile", "Theatrics")
 
@@ -36,14 +36,15 @@ def body_roles(name: str, rulebook: Rulebook) -> tuple[str, ...]:
     return ROLES_OF_RATING.get(base_of(name), ROLES_OF_GROUP.get(skill.group, USUAL_ROLES))
 
 
-def answers_to(name: str, rulebook: Rulebook) -> Iterator[str]:
+def answers_to(name: str, rulebook: Rulebook, tester: Character | None = None) -> Iterator[str]:
     """Each target that reaches a skill or an attribute."""
     yield from (name, base_of(name), *body_roles(name, rulebook))
+    attributes = built_on(tester, name, rulebook) if tester else rulebook.skill(name).attributes
+    yield from (f"built on {attribute}" for attribute in attributes)
     if name in ATTRIBUTES:
         yield f"built on {name}"
     elif skill := rulebook.skills.get(base_of(name)):
         yield f"{skill.group} group"
-        yield from (f"built on {attribute}" for attribute in skill.attributes)
     if base_of(name) in PERSUASION:
         yield "persuasion"
 
@@ -85,7 +86,7 @@ def bearing(
     """Those on one tester's test of all that `tested` names. One on the SV does not touch a test that has none."""
     who = tester.name if tester else None
     names = [each for name in tested for each in (tester.lineage(name) if tester else [name])]
-    reached = [target for name in names for target in answers_to(name, rulebook)]
+    reached = [target for name in names for target in answers_to(name, rulebook, tester)]
     reached += [f"{group_of(tester, name, rulebook)} group" for name in names if tester and name in tester.spells]
     idle = (
         each.name

@@ -17,7 +17,7 @@ from crosstrain.core.request import Hint
 from crosstrain.mastery.character import GENERAL_FATE, UNLIMITED, Character
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook, base_of
-from crosstrain.mastery.skills import group_of
+from crosstrain.mastery.skills import built_on, group_of
 from crosstrain.mastery.success import CF, CS, MS, held, outcome, spelt_out, success_level
 
 FATE_BASE = 50
@@ -60,14 +60,14 @@ def fate_test(character: Character, source: str, roll: int) -> FateTest:
 
 def fate_sources(character: Character, prepared: Prepared, rulebook: Rulebook) -> list[str]:
     """The points that apply to this test, narrowest first. Raises `Refused` where Fate cannot be tried."""
-    name, skill = prepared.rating.name, rulebook.skill(prepared.rating.name)
+    name = prepared.rating.name
     if rulebook.fate == "nobody":
         raise Refused("This campaign's house rules allow nobody Fate.")
     if rulebook.fate == "players" and character.npc:
         raise Refused(f"This campaign's house rules allow Fate for players only, and {character.name} is an NPC.")
     if not character.scores.get("Aura"):
         raise Refused(f"{character.name} has no Aura, and so no Fate.")
-    if name == "Aura" or "Aura" in skill.attributes:
+    if name == "Aura" or any("Aura" in built_on(character, each, rulebook) for each in character.lineage(name)):
         raise Refused("There is no Fate on a test of Aura, or of a skill based on it.")
     if prepared.task and not prepared.task.fate:
         raise Refused(f"There is no Fate on {prepared.task.name}.")

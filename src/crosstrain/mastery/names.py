@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.character import Party, playing
 from crosstrain.core.errors import Malformed, Unknown
-from crosstrain.core.facts import read_facts, with_defaults, written_facts
+from crosstrain.core.facts import read_facts, refuse_in_parentheses, with_defaults, written_facts
 from crosstrain.core.names import beginning, fold, only, same
 from crosstrain.core.notation import (
     Quoted,
@@ -19,6 +19,7 @@ from crosstrain.core.notation import (
     Vocabulary,
     difficulty_in,
     parse,
+    plain,
     spell,
     spell_person,
 )
@@ -37,6 +38,11 @@ from crosstrain.mastery.skills import (
 from crosstrain.mastery.tasks import Facts
 
 SCORES = (*ATTRIBUTES, HEALING_BASE)
+
+# Beside a known name, these words belong to a sentence about its test, and never to the name of another skill.
+BEFORE_A_SKILL = {"the", "test", "roll", "check", "make", "either", "half", "double"}
+FOR_VS = {"v", "against", "opposed"}
+AFTER_A_SKILL = {*FOR_VS, "test", "eml", "index", "sb"}
 
 
 class Resolved(Struct, frozen=True):
@@ -163,7 +169,7 @@ class Resolver:
             skill = find_name(typed, [name for _, name, _ in called], self.rulebook)
             if seats := [(seat, name) for seat, name, roll in called if skill in (name, base_of(name)) and not roll]:
                 (seat, name), party = seats[0], self.scene.party
-                people = [who] if who in party.roster else [person.strip() for person in who.split("&")]
+                people = [spell_person(who)] if who in party.roster else list(map(str.strip, plain(who).split("&")))
                 sides[seat] = sides[seat].with_proxy(name, self._proxies(people))
             elif asked and any(name == skill for _, name, _ in called):
                 raise no_proxy_for_a_roll(skill)
@@ -234,6 +240,7 @@ class Resolver:
                 return only(skill, several)
             return skill if isinstance(skill, Quoted) or self._is_known(skill, held) else None
 
+        refuse_in_parentheses(side, task.facts, lambda typed: self._is_known(typed, held))
         typed = read_facts(side.facts, task.facts, name, find_skill)
         task.refuse_misfits(name, typed)
         tested = replace(side.tested, name=spell(name), by=self._people(side.tested.by))
@@ -266,8 +273,8 @@ class Resolver:
         name = self._name(rated.name, held)
         if name not in held and not isinstance(name, Quoted) and fold(name) not in self.rulebook.names:
             _refuse_difficulty(name, self.rulebook)
-            if rated.number is None and ":" not in name and not self._is_known(name, held):
-                self._refuse_stranger(name)
+            if ":" not in name and not self._is_known(name, held):
+                self._refuse_stranger(name, numbered=rated.number is not None)
         if rated.times is not None and name not in SCORES:
             raise Malformed(
                 f'Only the score of an attribute or of Healing Base can be multiplied, not "{rated.rating()}".'
@@ -276,26 +283,44 @@ class Resolver:
             name = only(name, several)
         return replace(rated, name=spell(name), by=self._people(rated.by))
 
-    def _refuse_stranger(self, name: str) -> None:
+    def _refuse_stranger(self, name: str, numbered: bool) -> None:
         """A name on no sheet may be a skill that nobody has, unless it is plainly something else."""
         tasks = self.rulebook.tasks
-        if task := same(name, tasks):
+        if not numbered and (task := same(name, tasks)):
             raise Malformed(f'{task} is a task, so it cannot be a secondary or follow "or".')
         known = {fold(each): each for each in (*self._in_play, *tasks, HEALING_BASE)} | self.rulebook.names
-        for gap in reversed(list(re.finditer(r"\W+", name))):
-            if meant := known.get(fold(name[: gap.start()])):
-                rest = name[gap.end() :]
-                how = f"{meant} [{rest}]" if meant in tasks else f"{meant} -10 {rest}"
-                raise Unknown(
-                    f'"{name}" is not known. Did you mean {meant}, as in "{how}"? '
-                    "If it is a skill of its own, put it in double quotes."
-                )
+        words = re.findall(r"[\w']+", name)
+        for size in range(len(words) - 1, 0, -1):
+            head, tail = " ".join(words[:size]), " ".join(words[size:])
+            if (meant := known.get(fold(head))) and (not numbered or fold(words[size]) in AFTER_A_SKILL):
+                raise _not_known(name, meant, _way_to_say(meant, tail, is_task=meant in tasks))
+            if (meant := known.get(fold(tail))) and fold(words[0]) in BEFORE_A_SKILL:
+                raise _not_known(name, meant)
+            if meant and not numbered and self.scene.party.is_called(person := head.removesuffix("'s")):
+                raise _not_known(name, meant, f"{meant} by {person}")
 
     def _proxies(self, people: Sequence[str]) -> tuple[str, ...]:
         return tuple(people) if unnamed_proxy(people) is not None else self._people(people)
 
     def _people(self, people: Sequence[str]) -> tuple[str, ...]:
         return tuple(spell_person(self.scene.party.short_name(member.name)) for member in self.crew(people))
+
+
+def _way_to_say(meant: str, rest: str, is_task: bool) -> str:
+    """An example that puts the words after a known name where they could belong."""
+    first, _, others = rest.partition(" ")
+    if fold(first) in FOR_VS:
+        return f"{meant} vs {others}"
+    if fold(first) in AFTER_A_SKILL | BEFORE_A_SKILL or first != first.lower():
+        return ""
+    return f"{meant} [{rest}]" if is_task else f"{meant} -10 {rest}"
+
+
+def _not_known(name: str, meant: str, example: str = "") -> Unknown:
+    how = f', as in "{example}"' if example else ""
+    return Unknown(
+        f'"{name}" is not known. Did you mean {meant}{how}? If it is a skill of its own, put it in double quotes.'
+    )
 
 
 def _refuse_difficulty(name: str, rulebook: Rulebook) -> None:
@@ -317,7 +342,7 @@ class _HouseResolver(Resolver):
     def _task(self, tested: Rated, held: Collection[str]) -> None:
         return None
 
-    def _refuse_stranger(self, name: str) -> None:
+    def _refuse_stranger(self, name: str, numbered: bool) -> None:
         pass
 
 

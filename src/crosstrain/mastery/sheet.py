@@ -55,6 +55,10 @@ def from_document(document: Document, rulebook: Rulebook) -> tuple[Character, li
         aptitudes=_filed(written.aptitudes, "aptitudes", skill_or_group, faults),
         boons=_filed(written.boons, "boons", skill, faults),
         spells=_filed(written.spells, "spells", skill, faults),
+        built_on={
+            name: tuple(filed_name(each, rulebook) for each in attributes)
+            for name, attributes in _filed(written.built_on, "built_on", skill, faults).items()
+        },
         follows={name: skill(leader) for name, leader in _filed(written.follows, "follows", skill, faults).items()},
     )
     character = replace(character, mls=mls | {name: mls.get(leader, 0) for name, leader in character.follows.items()})
@@ -88,6 +92,8 @@ def _misplaced(character: Character, rulebook: Rulebook) -> Iterator[str]:
         ("aptitudes", character.aptitudes, reach, "a skill or a group of skills"),
         ("boons", character.boons, skills, "a skill"),
         ("spells", character.spells, character.mls.keys(), "under skills or follows"),
+        ("built_on", character.built_on, character.mls.keys(), "under skills"),
+        ("built_on", set[str]().union(*character.built_on.values()), set(ATTRIBUTES), "an attribute"),
         ("follows", character.follows.values(), leaders, "a skill with its own ML on this sheet"),
     ):
         for name in names:
@@ -155,6 +161,7 @@ def _data(character: Character, rulebook: Rulebook) -> dict[str, object]:
         "aptitudes": character.aptitudes,
         "boons": character.boons,
         "spells": character.spells,
+        "built_on": character.built_on,
         "follows": character.follows,
     }
 
@@ -200,6 +207,8 @@ def _notes(character: Character, rulebook: Rulebook) -> Iterator[str]:
         yield f"Boons, counted in the MLs here: {_signed(character.boons)}."
     if levels := {name: level * PENALTY_PER_SPELL_LEVEL for name, level in character.spells.items() if level}:
         yield f"Spell levels, on the EML: {_signed(levels)}."
+    for name, attributes in sorted(character.built_on.items()):
+        yield f"{name} is built on {listed(attributes)}."
     if character.follows:
         yield f"{'; '.join(f'{name} has the ML of {leader}' for name, leader in sorted(character.follows.items()))}."
     if living := unwritten(character, rulebook):

@@ -82,9 +82,14 @@ def specialities(character: Character, name: str) -> list[str]:
     return [] if name in character.mls else sorted(held for held in character.mls if held.startswith(f"{name}:"))
 
 
+def built_on(character: Character, name: str, rulebook: Rulebook) -> tuple[str, ...]:
+    """The attributes in a skill's Skill Base: the sheet's own, or else the catalogue's."""
+    return character.built_on.get(name) or rulebook.skill(name).attributes
+
+
 def skill_base(character: Character, name: str, rulebook: Rulebook) -> int | None:
     """The mean of the skill's attributes, or None if it has none or the character lacks one."""
-    return mean_score(character, rulebook.skill(name).attributes)
+    return mean_score(character, built_on(character, name, rulebook))
 
 
 def mean_score(character: Character, attributes: Sequence[str]) -> int | None:
@@ -101,7 +106,7 @@ def needed_base(character: Character, name: str, rulebook: Rulebook) -> int:
     """The Skill Base that a skill is to be opened from."""
     if base := skill_base(character, name, rulebook):
         return base
-    if lacking := [each for each in rulebook.skill(name).attributes if not character.scores.get(each)]:
+    if lacking := [each for each in built_on(character, name, rulebook) if not character.scores.get(each)]:
         why = f"{character.name}'s sheet has no {' or '.join(lacking)}"
     else:
         why = "no attributes are known for it"

@@ -26,6 +26,7 @@ from crosstrain.core.names import identity, same
 from crosstrain.core.notation.shape import Modifier, Rated, Secondary, Side, Test, TypedFact, Unit
 from crosstrain.core.notation.words import (
     DIFFICULTY_BY_KEY,
+    FULL_STOP,
     IN_A_FACT,
     IN_A_NAME,
     IN_A_PERSON,
@@ -46,6 +47,8 @@ NO_REASON = r"""(?ix)
     | [ -!\#-@\[-`{-~]+ $                        # Digits and punctuation alone.
 """
 LIKE_A_DIGIT = "OoIl"
+# As the whole of a reason, these say what the amount is or does, and not why.
+OF_THE_AMOUNT = r"(?i)index|sb|skill base|((victory )?star|diamond|success level)s?|twice|doubled?|halved|to|not"
 
 
 def parse(text: str, vocabulary: Vocabulary | None = None) -> Test:
@@ -258,10 +261,15 @@ def _reason(reader: Reader, figure: Word, run: list[Word]) -> str:
             raise reader.fault("This quotation mark is never closed.", word)
         if cause := _misplaced(reader, run, at) or _arithmetic(run, at):
             raise reader.fault(f"{cause} If this is part of the reason, quote the reason.", word)
+    if run[0].text == "." and run[0] is reader.words[-2]:
+        raise reader.fault(FULL_STOP, run[0])
     reason = reader.phrase(run)
     typed = reader.text[run[0].start : run[-1].end]
     if _touches(figure, run[0]) or re.match(NO_REASON, typed):
         cause = "A modifier is one whole number, and its reason is words after a space."
+        raise reader.fault(f"{cause} If this is the reason, quote it.", run[0])
+    if re.fullmatch(OF_THE_AMOUNT, typed):
+        cause = f'A modifier is one whole number, and "{typed}" would not change what it does.'
         raise reader.fault(f"{cause} If this is the reason, quote it.", run[0])
     # Before the next modifier, a last "at" or "x" would be read as a keyword.
     return Quoted(reason) if run[-1].text.lower() in ("at", "x") else reason

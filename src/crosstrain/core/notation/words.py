@@ -17,6 +17,8 @@ LONGEST_TEXT = 1000
 # Fewer letters than this beside a number are no word: d6, 2O, l0.
 SHORTEST_WORD = 3
 
+FULL_STOP = "Leave out the full stop at the end."
+
 
 DIFFICULTIES = (
     "Incredibly Easy",
@@ -233,7 +235,7 @@ class Reader:
 
     def __init__(self, text: str, vocabulary: Vocabulary | None) -> None:
         if len(text) > LONGEST_TEXT:
-            raise Malformed(f"A test is limited to {LONGEST_TEXT:,} characters, and this has {len(text):,}.")
+            raise Malformed(f"What is typed is limited to {LONGEST_TEXT:,} characters, and this has {len(text):,}.")
         self.text = plain(text)
         self.vocabulary = vocabulary or Vocabulary()
         self.words = [*words_of(self.text, self.vocabulary), Word("end", "", len(self.text), len(self.text))]
@@ -325,6 +327,8 @@ class Reader:
             return self.fault(f"The text stops short: expected {offered}.", word)
         if word.text == '"':
             return self.fault("This quotation mark is never closed.", word)
+        if word.text == "." and word is self.words[-2]:
+            return self.fault(FULL_STOP, word)
         if word.kind == "times":
             return self.fault(f'"{word.text}" stands only between an attribute and a number, as in "Will × 3".', word)
         if word.kind in ("sign", "joint"):

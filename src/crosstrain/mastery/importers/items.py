@@ -33,12 +33,14 @@ from crosstrain.mastery.character import (
 )
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.sheet import new_skills
-from crosstrain.mastery.skills import CAP_MULTIPLE, HELD_MANY_TIMES, SPECIALITY, filed_name, groups, mean_score
+from crosstrain.mastery.skills import CAP_MULTIPLE, HELD_MANY_TIMES, SPECIALITY, filed_name, groups, skill_base
 
 RATING_KINDS = ("attribute", "trait", "skill", "mysticalability")
 STATE_KINDS = ("mystery", "trauma", "affliction", "injury")
 READ_KINDS = ("", "corpus", *RATING_KINDS, *STATE_KINDS)
-IDLE_KINDS = ("gear", "affiliation")  # The ends of the kinds that bear on no test.
+GEAR = "gear"  # How the name of each kind of gear ends.
+IDLE_KIND = "affiliation"
+HEADGEAR = re.compile("helm|cowl", re.IGNORECASE)
 INCANTATIONS = ("arcaneincantation", "divineincantation")
 NAMED_BY_SPECIALITY = (*HELD_MANY_TIMES, "Ritual", "Talent")
 MOST_ADDITIONS = 1000
@@ -101,7 +103,9 @@ def _item(entry: object, place: str) -> Item:
     address, _, model_code = as_text(item.get("model"), f"{place}'s model").rpartition("-")
     kind = fold(as_text(item.get("type"), f"{place}'s type") or address.rpartition("-")[2])
     if kind not in READ_KINDS:
-        return Item(kind, "", "", {}, item.get("effects"))  # Gear, which may still carry an effect.
+        # Such as gear, which is only ever reported, so that no fault in it need stop the rest.
+        label = item.get("name") or item.get("shortcode") or model_code
+        return Item(kind, "", tidy(label[:LONGEST_NAME]) if isinstance(label, str) else "", {}, item.get("effects"))
     system = as_table(item.get("system") or item.get("data"), f"{place}'s system")
     if not kind and system.keys() & {"masterylevelbase", "scorebase"}:
         raise Malformed(f"{place} has a rating but no type.")
@@ -138,12 +142,20 @@ def with_items(blank: Character, items: list[Item], rulebook: Rulebook) -> tuple
         except CrosstrainError as error:
             remarks.append(f"The {item} is left out. {error}")
         remarks += effects_left_out(item.effects)
-    unread = sorted({item.kind for item in items}.difference(READ_KINDS))
-    if strange := [kind for kind in unread if not kind.endswith(IDLE_KINDS)]:
-        remarks.append(f"Items of these types are left out: {listed(strange)}.")
+    remarks += _unread(items)
     if not character.scores and not character.mls:
         remarks.append("It has no attributes or skills.")
     return character, remarks + new_skills([name for name in character.mls if name not in character.spells], rulebook)
+
+
+def _unread(items: list[Item]) -> Iterator[str]:
+    if gear := [item.name for item in items if item.kind.endswith(GEAR)]:
+        headgear = listed((name for name in gear if HEADGEAR.search(name)), most=4)
+        among = f", {headgear} among it" if headgear else ""
+        yield f"Its gear is left out{among}. If a helm, a cowl or a heavy load bears on a test, add it as a condition."
+    kinds = sorted({item.kind for item in items}.difference(READ_KINDS, [IDLE_KIND]))
+    if strange := [kind for kind in kinds if not kind.endswith(GEAR)]:
+        yield f"Items of these types are left out: {listed(strange)}."
 
 
 def _scores(items: list[Item], rulebook: Rulebook, remarks: list[str]) -> dict[str, int]:
@@ -183,6 +195,7 @@ class _Skills:
             self._by_code[fold(item.code)].add(name)
             if item.group != rulebook.skill(name).group:
                 self._strays[item.group].append(name)
+        self.character = replace(character, built_on=dict(self._own_bases()))
         self._write_mls()
         for name, item in self._named:
             self._write_marks(name, item)
@@ -244,17 +257,24 @@ class _Skills:
         faults.raise_any()
         self.character = replace(self.character, mls=opened | _highest(stored, self.remarks))
 
+    def _own_bases(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """The attributes of each skill whose own formula is not the catalogue's."""
+        for name, item in self._named:
+            if not (formula := item.text("skillBaseFormula")):
+                continue
+            match = FORMULA.fullmatch("".join(formula.lower().split()))
+            codes = re.findall(r"[.@]([a-z]+)", match[1]) if match else []
+            attributes = tuple(ATTRIBUTE_BY_CODE[code] for code in codes if code in ATTRIBUTE_BY_CODE)
+            if not codes or len(attributes) < len(codes):
+                self.remarks.append(f'The Skill Base "{formula}" of {name} cannot be worked out, and is left out.')
+            elif attributes != self.rulebook.skill(name).attributes:
+                yield name, attributes
+
     def _opening(self, name: str, item: Item) -> int:
-        """The item's own formula and multiple, or else the catalogue's."""
-        skill, formula = self.rulebook.skill(name), item.text("skillBaseFormula")
-        attributes = skill.attributes
-        if match := FORMULA.fullmatch("".join(formula.lower().split())):
-            attributes = tuple(ATTRIBUTE_BY_CODE.get(code, code) for code in re.findall(r"[.@]([a-z]+)", match[1]))
-        elif formula:
-            self.remarks.append(f'The Skill Base "{formula}" of {name} cannot be worked out, so the usual one is used.')
+        """At the item's own multiple, or else the catalogue's."""
         multiple = item.number("initSkillMult")
-        multiple = min(skill.multiple if multiple is None else multiple, CAP_MULTIPLE)
-        return min((mean_score(self.character, attributes) or 0) * multiple, LARGEST_NUMBER)
+        multiple = min(self.rulebook.skill(name).multiple if multiple is None else multiple, CAP_MULTIPLE)
+        return min((skill_base(self.character, name, self.rulebook) or 0) * multiple, LARGEST_NUMBER)
 
     def _write_marks(self, name: str, item: Item) -> None:
         if item.kind == "mysticalability" and base_of(name) not in self.rulebook.skills:

@@ -11,7 +11,7 @@ from crosstrain.core.character import refuse_crowd
 from crosstrain.core.errors import Faults, Faulty, Malformed, located
 from crosstrain.core.names import fold, identity, proper
 from crosstrain.core.ruleset import Reading
-from crosstrain.core.spreadsheet import NOTHING, UNITS, Block, Strip, Worksheet
+from crosstrain.core.spreadsheet import ASIDES, NOTHING, UNITS, Block, Strip, Worksheet
 from crosstrain.core.validation import WHOLE_NUMBER, whole_number
 from crosstrain.files.source import NotACharacter
 from crosstrain.mastery.character import ATTRIBUTES, Character, Particular, is_particular, particular
@@ -20,7 +20,6 @@ from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import filed_name
 
 MOST_FAULTS = 10 * Faulty.SHOWN
-ASIDES = {"total", "totals", "sum", "average", "mean", "notes"}
 ERROR_CELL = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:[0-9]+", re.IGNORECASE)
 DIGIT = re.compile(r"\d")
 
