@@ -81,6 +81,9 @@ class FieldsPages(GamePages):
     def facts(self, game: Game, side: Side, tester: core.Character | None) -> Sequence[Fact]:
         return CIRCUMSTANCES
 
+    def opponents(self, game: Game, side: Side) -> Mapping[str, Side]:
+        return {score: Side(Rated(score)) for score in SCORES}
+
     def instead(self, game: Game, request: Request) -> tuple[Remedy, ...]:
         """Those who are ticked to roll one by one could make a group effort."""
         members = game.party.players() if request.everyone else request.each
