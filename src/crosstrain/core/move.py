@@ -140,3 +140,4 @@ class Offer(Struct, frozen=True):
     move: RollMove | None = None
     detail: str = ""
     facts: Sequence[Fact] = ()
+    dice: str = "Real dice"  # What a box for them is called. Empty if the move can roll none.

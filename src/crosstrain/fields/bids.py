@@ -95,13 +95,15 @@ def offers(at: At) -> Iterator[Offer]:
     elif not (effort.archetypal or at.by_gm):
         yield Offer(NOT_ARCHETYPAL)
     else:
-        shortfall = _result(at).steps[-1].shortfall
+        result = _result(at)
+        shortfall = result.steps[-1].shortfall
         failed = f"It failed by {shortfall}" if at.in_sight else "It failed"
         facts = [Fact("mojo", "number", lowest=1, highest=held, required=True, label="Mojo")]
         if not effort.archetypal:
             facts.append(Fact("overrule", "text", required=True, label="Why it is allowed", help=NOT_ARCHETYPAL))
         bid = Bid(min(shortfall, held) if at.in_sight else 1)
-        yield Offer("Bid", bid, f"{failed}, and {at.character.name} has {held} mojo.", facts)
+        dice = "Next step's die" if len(result.steps) < len(result.prepared.steps) else ""
+        yield Offer("Bid", bid, f"{failed}, and {at.character.name} has {held} mojo.", facts, dice)
 
 
 def reminders(at: At) -> Iterator[str]:

@@ -129,12 +129,8 @@ def rollables(character: Character, rulebook: Rulebook) -> dict[str, list[Rollab
         "Skills": list(map(skill, character.skills)),
         "Abilities": [each for each in scores if each.name in ABILITIES],
         "Saving rolls": [each for each in scores if each.name in SAVES],
-        "Tasks": task_rollables(rulebook),
+        "Tasks": [Rollable(name, "", _written(name)) for name in sorted(rulebook.tasks)],
     }
-
-
-def task_rollables(rulebook: Rulebook) -> list[Rollable]:
-    return [Rollable(name, "", _written(name)) for name in sorted(rulebook.tasks)]
 
 
 def _written(name: str) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
+from crosstrain.campaign.permissions import permit
 from crosstrain.core import character as core
 from crosstrain.core.character import playing
 from crosstrain.core.dice import Dice
@@ -295,6 +296,7 @@ def add_npc(visit: Visit, form: Form) -> Reply:
 @action()
 def correct(visit: Visit, form: Form) -> Reply:
     """The boxes of a sheet that were edited, as one change. One that was emptied takes its part off."""
+    permit(visit.table, ["gm"])
     character = playing(Character, visit.character(form.text("whose")))
     if not (items := [*_corrections(form), *_new_skill(form, character)]):
         raise Malformed("Nothing was changed.")
