@@ -106,7 +106,6 @@ def reading(effect: Effect) -> str:
     rows = rows if effect.below is None else [f"{word(effect.below)} at the lowest", *rows]
     summed = (
         effect.about,
-        effect.whether and f"whether it is {in_words(effect.whether)}",
         ", ".join(f"{outcome} {word(value)}" for outcome, value in zip(outcomes, effect.by_outcome, strict=False)),
         rows and f"by {effect.of}: {', '.join(rows)}",
         effect.base and str(effect.base),

@@ -70,7 +70,7 @@ class RuleSets(Mapping[str, RuleSet]):
         )
         for rules in GAMES:
             try:
-                self[rules]
+                faults.extend(self[rules].faults())
             except Faulty as error:
                 faults.extend(error.faults)
         faults.raise_any()

@@ -104,3 +104,25 @@ def test_dice_too_many_to_weigh_are_refused():
     prepared = prepare("Storm", ABLE, rules=house(f'tasks.Storm = {{ test = "Law", effects = [{effects}] }}'))
     with pytest.raises(Malformed, match="limited"):
         prepared.odds()
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Prowl", "prowl"), ("Felling", "Felling"), ("Felling", "Fell")])
+def test_a_stored_task_that_can_no_longer_be_read_fails_only_when_it_is_used(name, typed):
+    stored = RuleSets({"tasks": {name: {"test": "Stealth SV -20 x2 dark"}, "Vigil": {"test": "Awareness SV"}}})
+    assert [roll(text, [1], ABLE, rules=stored).eml for text in ("Stealth", "Vigil")] == [64, 64]
+    assert stored["mastery"].lists(None)["tasks"].answer("tasks", ["Vigil"]).data["tasks"]
+    with pytest.raises(Malformed, match=f"house rule for {name} cannot be used") as refusal:
+        prepare(typed, ABLE, rules=stored)
+    assert refusal.value.hint.command == ("house",)
+    with pytest.raises(Malformed, match=f"tasks.{name}.test"):
+        stored.checked()
+
+
+def test_a_stored_article_that_can_no_longer_be_read_fails_only_when_it_is_used():
+    stored = RuleSets({"articles": {"Dagger": {"test": "Weaponcraft -20 x2 dark"}}})
+    assert prepare("", ABLE, rules=stored, order={"article": "Mace"}).work.name == "Mace"
+    assert "Dagger" not in stored["mastery"].articles.search()
+    with pytest.raises(Malformed, match="house rule for Dagger cannot be used"):
+        prepare("", ABLE, rules=stored, order={"article": "dagger"})
+    with pytest.raises(Malformed, match=r"articles\.Dagger\.test"):
+        stored.checked()

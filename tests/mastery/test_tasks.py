@@ -12,6 +12,7 @@ from crosstrain.core.request import Request
 from crosstrain.core.ruleset import TrackTerms
 from crosstrain.mastery import Prepared
 from crosstrain.mastery.fate import fate_sources
+from crosstrain.mastery.tasks import TaskCatalogue
 from crosstrain.rounds import prepare_round
 from tests.mastery.sheets import ABLE, RULEBOOK, game, noted, prepare, roll, sheet, with_facts
 
@@ -391,5 +392,20 @@ def test_a_track_halts_for_what_is_due_and_for_sinking():
 
 
 def test_tasks_are_listed_by_any_skill_that_can_bear_on_them():
-    listed = RULEBOOK.tasks.catalogue().answer("tasks", ["Animalcraft"]).data["tasks"]
+    listed = TaskCatalogue.of(RULEBOOK.tasks).answer("tasks", ["Animalcraft"]).data["tasks"]
     assert [row["name"] for row in listed] == ["Controlling an Animal", "Surgery", "Training an Animal", "Treatment"]
+
+
+def test_the_whole_list_names_the_facts_and_a_search_gives_their_choices():
+    catalogue = TaskCatalogue.of(RULEBOOK.tasks)
+    assert ("Design", "Engineering SV", "structure") in catalogue.answer("tasks").explanation.grid.rows
+    (found,) = catalogue.answer("tasks", ["Potion"]).explanation.parts
+    assert found.lines[-1].text == "potency: mild, strong or great. Of the herbs."
+
+
+@pytest.mark.parametrize("asked", [{"times": 4}, {"reach": 100}, {"times": 4, "reach": 100}])
+def test_a_total_off_a_track_says_that_it_is_not_of_feet(asked):
+    odds = prepare("Difficult Climb [sheer]", ABLE).odds()
+    assert noted(odds.repeated(**asked), "add up SV, not feet. For those, start a track")
+    assert not noted(odds.repeated(), "add up")
+    assert not noted(prepare("Felling", ABLE).odds().repeated(**asked), "These odds")

@@ -27,7 +27,7 @@ def test_an_sv_tests_verdict_is_its_grade(text, face, verdict):
 def test_a_verdict_tells_the_effect_and_what_is_due_but_no_number_of_the_test():
     hidden = (Condition("curse", -17, secret=True),)
     told = roll("Difficult Climb [very steep]", [95, 3], ABLE, conditions=hidden).explain_verdict()
-    assert told.headline.startswith("90 feet gained. A Stumble Test is due")
+    assert told.headline.startswith("Base Value. 90 feet gained. A Stumble Test is due")
     assert [each.test for each in told.remedies] == ["Stumble"]
     assert not any(word in str(told) for word in ("curse", "17", "47", "95", "SV"))
 

@@ -44,7 +44,8 @@ def _command(words: list[str]) -> str:
 def _test(sources: Sources, request: Request, again: bool) -> Iterator[str]:
     context = click.get_current_context()
     asked = context.command.name if again else ""
-    who = sources.as_file or request.who
+    # A test that is due from somebody else names nobody, and is not for the sheet that was given.
+    who = (sources.as_file or request.who) if again or request.who else None
     if asked == "amend":
         yield from ("amend", *filter(None, [request.text]))
         who = sources.as_  # It picks the roll, which must be the same one again.

@@ -137,8 +137,10 @@ class Catalogue(Struct, frozen=True):
         """The rows that hold every one of the words; in JSON, a list of objects under `what`."""
         rows = [row for row in self.rows if all(_mentions(row, word) for word in containing)]
         data = {what: [dict(zip(map(str.lower, self.header), row, strict=True)) for row in rows]}
-        grid = Grid(self.header, tuple(tuple(map(_cell, row)) for row in rows))
-        return Answer(data, Explanation(grid=grid, notes=self.notes) if rows else Explanation(headline=f"No {what}"))
+        return Answer(data, self.explain(rows, bool(containing)) if rows else Explanation(headline=f"No {what}"))
+
+    def explain(self, rows: Sequence[tuple[object, ...]], searched: bool) -> Explanation:
+        return Explanation(grid=Grid(self.header, tuple(tuple(map(_cell, row)) for row in rows)), notes=self.notes)
 
 
 def _mentions(row: tuple[object, ...], word: str) -> bool:

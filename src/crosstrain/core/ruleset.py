@@ -61,7 +61,11 @@ class RuleSet(ABC):
 
     @abstractmethod
     def __init__(self, house: Document) -> None:
-        """Lays `house` over the rulebook, and raises every fault of it."""
+        """Lays `house` over the rulebook, and raises every fault that leaves it unreadable."""
+
+    def faults(self) -> Iterator[str]:
+        """Of single entries of the house rules, which spoil nothing else."""
+        return iter(())
 
     @abstractmethod
     def as_house_rules(self) -> Document:

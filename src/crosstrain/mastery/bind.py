@@ -6,28 +6,38 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from crosstrain.core.errors import Ambiguous, Barred, Malformed, Refused
+from crosstrain.core.errors import Barred, Malformed, Refused
 from crosstrain.core.facts import Fact, FactWanted
 from crosstrain.core.notation import Rated, Secondary, Side, Test, spell_person
 from crosstrain.core.phrases import listed
-from crosstrain.core.request import OVERRULE, Hint, Remedy, Request
+from crosstrain.core.request import OVERRULE, Remedy, Request
 from crosstrain.core.roll import Amount, Roller
 from crosstrain.core.ruleset import TrackTerms
 from crosstrain.core.scene import Condition
 from crosstrain.mastery import conditions
-from crosstrain.mastery.character import ATTRIBUTES, USUAL_MOVE, Character, Rating
+from crosstrain.mastery.character import USUAL_MOVE, Character, Rating
 from crosstrain.mastery.names import SCORES, Resolved, Resolver, tasks_with_test, written_side
 from crosstrain.mastery.roll import NO_SHEET, Prepared
 from crosstrain.mastery.rulebook import HEALING_BASE
 from crosstrain.mastery.secondary import (
+    UNTRAINED,
     Lack,
     PreparedRoll,
     Supplier,
+    given_back,
+    lent,
     refuse_impossible,
-    secondary_modifier,
     unnamed_proxy,
+    untrained_roll,
 )
-from crosstrain.mastery.skills import HEALING_ATTRIBUTES, called_rating, crew_rating, standing_modifiers
+from crosstrain.mastery.skills import (
+    HEALING_ATTRIBUTES,
+    called_rating,
+    crew_name,
+    crew_rating,
+    standing_modifiers,
+    twice_the_index,
+)
 from crosstrain.mastery.success import Toil, assistance
 from crosstrain.mastery.tasks import Task
 from crosstrain.mastery.tasks.effects import PreparedTask
@@ -37,7 +47,6 @@ if TYPE_CHECKING:
 
 MOST_OFFERS = 3
 NO_TASK = Task("")
-TWICE_THE_INDEX = {"Throwing": "Legerdemain", "Dodge": "Acrobatics"}  # On the EML of each, always and unasked.
 
 
 class Binding:
@@ -82,11 +91,11 @@ class Binding:
         if name:
             unskilled = task.variant({**facts, "unskilled": False}).test != self.variant.test
             why = f"With no {written_side(task.test, self._rulebook).tested.name}, " if unskilled else ""
-            yield f"{why}{name} is {self.resolved.own_side(self._rulebook)}. {task.note}".strip()
+            yield f"{why}{name} tests {self.resolved.own_side(self._rulebook)}. {task.note}".strip()
             if task.track and task.track.goal in facts and not self._request.track:
                 yield f"The {task.track.goal} matters only as the goal of a track."
             if left_out := task.left_out(facts):
-                yield f"It can tell more if it is given its {listed(left_out)}."
+                yield f"For a fuller answer, give the {listed(left_out)}."
         elif self._seat == 1 and not self._request.order and (tasks := tasks_with_test(self.side, self._rulebook)):
             yield f"This is also the test of the {'tasks' if tasks[1:] else 'task'} {listed(tasks)}."
 
@@ -95,9 +104,8 @@ class Binding:
         bearing = self._conditions(own)
         changes: dict[str, list[Amount]] = {"": [], "SV": [], "ML": []}
         for each in side.modifiers:
-            changes[each.unit].append(
-                Amount(str(each.reason or ("bonus" if each.unit == "SV" else "modifier")), each.amount)
-            )
+            reason = each.reason or ("bonus" if each.unit == "SV" else "modifier")
+            changes[each.unit].append(Amount(str(reason), each.amount))
         for condition, borne in Counter(condition for _, condition in bearing).items():
             changes[condition.unit].append(self._shared(Amount.of_condition(condition), borne))
         tested = self._with_ml(own, changes["ML"])
@@ -186,7 +194,7 @@ class Binding:
             if skills == [HEALING_BASE] and not own.has_mastery:
                 skills = [each for each in HEALING_ATTRIBUTES if not self._own(each).has_mastery] or skills
             lowered = -change if own.has_mastery else 0
-            self.lacks.append(Lack(tuple(map(str, skills)), _named(self._testers), tested=True, lowered=lowered))
+            self.lacks.append(Lack(tuple(map(str, skills)), crew_name(self._testers), tested=True, lowered=lowered))
         return replace(own, ml=ml)
 
     def _secondary(self, secondary: Secondary) -> tuple[Rated, Rating]:
@@ -196,9 +204,8 @@ class Binding:
     def _lent(self, secondary: Secondary) -> Amount:
         option, rating = self._secondary(secondary)
         if not rating.has_mastery:
-            self.lacks.append(Lack(tuple(str(o.name) for o in secondary.options), _named(self._sheets(option))))
-        proxy = f", from {_named(self._sheets(option)) or 'a proxy'}" if option.by else ""
-        return Amount(rating.name, secondary_modifier(rating), f"{proxy} (ML {rating.ml}, Index {rating.index})")
+            self.lacks.append(Lack(tuple(str(o.name) for o in secondary.options), crew_name(self._sheets(option))))
+        return lent(rating, f", from {crew_name(self._sheets(option)) or 'a proxy'}" if option.by else "")
 
     def _roll(self, secondary: Secondary) -> Iterator[PreparedRoll]:
         name = str(secondary.options[0].name)
@@ -207,21 +214,13 @@ class Binding:
         else:
             rating = self._secondary(secondary)[1]
         if not rating.has_mastery:
-            self._ask_for_attribute(secondary)
-            if (self._request.untrained or self._rulebook.untrained) == "waive":
-                self._note(f"Ruling: with no mastery of {name}, its SR is waived.")
+            ruling = untrained_roll(secondary, self._testers, self._request.untrained, self._rulebook)
+            self._note(UNTRAINED[ruling].format(name))
+            if ruling == "waive":
                 return
-            self._note(f"Ruling: with no mastery of {name}, its SR fails. The GM may waive it instead.")
         own = self.resolved.own_side(self._rulebook).secondaries if self.resolved.task else ()
         spares = any(each.roll and each.options[0].name == name for each in own)  # Only the task's own SR does.
         yield PreparedRoll(f"{self._seat} SR {name}", rating, secondary.reward, spares)
-
-    def _ask_for_attribute(self, secondary: Secondary) -> None:
-        """An attribute that a sheet leaves out is more often not copied than not there."""
-        for option in secondary.options:
-            absent = option.number is None and not any(option.name in tester.scores for tester in self._testers)
-            if option.name in ATTRIBUTES and absent and self._request.untrained is None:
-                raise AttributeWanted(_named(self._testers), option.name)
 
     def _assistance(self, tested: Rating) -> list[Amount]:
         called = Rated(self.tested.name, times=self.tested.times)
@@ -239,16 +238,13 @@ class Binding:
         for amount, borne in Counter(standing).items():
             if not amount.source.startswith(self._task.without):
                 yield self._shared(amount, borne)
-        skill = TWICE_THE_INDEX.get(tested.name) if self.tested.number is None else None
-        if skill and (index := self._own(skill).index):
-            yield Amount(skill, 2 * index, f" (twice its Index of {index})")
+        if self._testers and self.tested.number is None:
+            yield from twice_the_index(self._testers, tested.name, self._rulebook)
 
     def _eased(self) -> Iterator[Amount]:
         for fact in self._task.facts:
             if fact.eased_by and (value := self.resolved.facts.get(fact.name)):
-                rating = self._own(fact.eased_by)
-                if (amount := min(secondary_modifier(rating), -fact.modifies(value).amount)) > 0:
-                    yield Amount(rating.name, amount, f" gives back (ML {rating.ml}, Index {rating.index})")
+                yield from given_back(self._own(fact.eased_by), fact.modifies(value).amount)
 
     def _conditions(self, tested: Rating) -> list[tuple[str | None, Condition]]:
         """Each tester's, with the tester's name."""
@@ -295,22 +291,6 @@ class Binding:
         )
 
 
-class AttributeWanted(Ambiguous):
-    """A Secondary Roll of an attribute that is not on the sheet."""
-
-    def __init__(self, who: str, attribute: str) -> None:
-        super().__init__(
-            f'{who}\'s sheet has no {attribute}. Give the score, as in "{attribute} 12 SR".',
-            hint=Hint("If there truly is none, say what becomes of the SR", options={"untrained": "fail|waive"}),
-        )
-        self.who = who
-        self.attribute = str(attribute)
-
-
-def _named(crew: Sequence[Character]) -> str:
-    return " & ".join(member.name for member in crew)
-
-
 def prepare(test: Test, request: Request, resolver: Resolver) -> "Prepared | PreparedContest":
     bindings = bind(resolve(test, request, resolver), request, resolver)
     return joined([binding.prepared for binding in bindings], request)
@@ -330,14 +310,13 @@ def bind(sides: Sequence[Resolved], request: Request, resolver: Resolver, first_
         for at, side in enumerate(sides)
     ]
     if not request.overrule and any(binding.lacks for binding in bindings):
-        raise barred(bindings, request, resolver)
+        raise _barred(bindings, request, resolver)
     for side in (binding.prepared for binding in bindings):
         if side.task and side.overwhelmed:
             raise Refused(f"{side.task.overwhelmed} {side.task.name} cannot be tried at an EML under 0.")
     for first in bindings[:1]:
-        first.prepared = replace(
-            first.prepared, notes=(*first.prepared.notes, *_option_notes(bindings, request, resolver))
-        )
+        notes = (*first.prepared.notes, *_option_notes(bindings, request, resolver))
+        first.prepared = replace(first.prepared, notes=notes)
     return bindings
 
 
@@ -373,20 +352,12 @@ def joined(sides: Sequence[Prepared], request: Request) -> "Prepared | PreparedC
 
 def track_terms(test: Test, resolver: Resolver) -> TrackTerms:
     resolved = resolver.resolve(test.sides[0], [])
-    side, name, facts = resolved.expanded(resolver.rulebook), resolved.task or "", resolved.facts
+    side, name = resolved.expanded(resolver.rulebook), resolved.task or ""
     refuse_impossible(side)
-    task = resolver.rulebook.tasks[name] if name else NO_TASK
-    most, track = task.variant(facts).workers, task.track
-    if track is None:
-        return TrackTerms("SV" if side.sv else "successes", most_at_once=most)
-    for fact in task.facts:
-        if fact.name in track.needs and fact.name not in facts:
-            raise FactWanted(f"A track of {name}", fact)
-    unit = track.unit or track.adds.replace("_", " ") or "successes"
-    return TrackTerms(unit, task.prepared(name, facts, {}, 0).goal, track.shared, most)
+    return (resolver.rulebook.tasks[name] if name else NO_TASK).track_terms(name, resolved.facts, side.sv)
 
 
-def barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) -> Barred:
+def _barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) -> Barred:
     """The refusal, with the best proxies for each lack."""
     party = resolver.scene.party.playing(Character)
     suppliers: dict[Lack, list[Supplier]] = {}
@@ -403,10 +374,7 @@ def barred(bindings: Sequence[Binding], request: Request, resolver: Resolver) ->
 
 
 def _remedies(
-    bindings: Sequence[Binding],
-    request: Request,
-    suppliers: dict[Lack, list[Supplier]],
-    resolver: Resolver,
+    bindings: Sequence[Binding], request: Request, suppliers: dict[Lack, list[Supplier]], resolver: Resolver
 ) -> Iterator[Remedy]:
     """The test with the best proxies in it, then with the next best."""
     if any(lack.tested or not found for lack, found in suppliers.items()):

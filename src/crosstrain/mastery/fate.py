@@ -90,8 +90,7 @@ def with_fate(character: Character, source: str, amount: int) -> Character:
         return character
     if int(points) + amount < 0:
         raise Refused(f"{character.name} has {points} Fate Points ({source}), and this takes {-amount}.")
-    fate = character.fate | {source: int(points) + amount}
-    return replace(character, fate={name: left for name, left in fate.items() if left})
+    return character.with_fate_points(source, int(points) + amount)
 
 
 class Fate(RollMove, frozen=True):

@@ -82,12 +82,10 @@ class Weakness(RollMove, frozen=True):
         weakness, character = _weakness_after(at), at.character
         if weakness is None or not isinstance(at.side, Result):
             raise Refused(f"That roll has no weakness for {character.name} to take, or it has been taken.")
-        fatigue = character.fatigue | {"weakness": weakness}
-        weakened = replace(character, fatigue={kind: amount for kind, amount in fatigue.items() if amount})
         roll = at.roll.after({at.side.prepared.weakness_role: 1}, at.dice)
         told = f"{character.name} takes the weakness of {at.side.task}"
-        words = f"{told}, and now has {weakness}"
-        return Outcome([Edit(weakened, words, told)], roll, data={"weakness": weakness})
+        edit = Edit(character.with_fatigue("weakness", weakness), f"{told}, and now has {weakness}", told)
+        return Outcome([edit], roll, data={"weakness": weakness})
 
 
 def offers(at: At) -> Iterator[Offer]:

@@ -26,7 +26,7 @@ from crosstrain.core.notation import (
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
 from crosstrain.mastery.character import ATTRIBUTES, Character
-from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
+from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of, unusable
 from crosstrain.mastery.secondary import no_proxy_for_a_roll, refuse_impossible, unnamed_proxy, with_proxy
 from crosstrain.mastery.skills import (
     HELD_MANY_TIMES,
@@ -220,8 +220,8 @@ class Resolver:
     def _task(self, tested: Rated, held: Collection[str]) -> str | None:
         """A skill wins over a built-in task of its name, and a quoted one over the house's too."""
         typed, rulebook = tested.name, self.rulebook
-        if task := rulebook.tasks.named(typed):
-            gives_way = isinstance(typed, Quoted) or task not in rulebook.house_tasks
+        if task := rulebook.tasks.named(typed) or same(typed, rulebook.faulty_tasks):
+            gives_way = isinstance(typed, Quoted) or task not in (*rulebook.house_tasks, *rulebook.faulty_tasks)
             return None if gives_way and (same(typed, held) or fold(typed) in rulebook.names) else task
         if isinstance(typed, Quoted) or tested.number is not None or fold(typed) in rulebook.names:
             return None
@@ -229,6 +229,8 @@ class Resolver:
         return only(typed, fits) if fits and not self._is_known(self._name(typed, held), held) else None
 
     def _with_facts(self, side: Side, name: str, testers: Sequence[Character]) -> Resolved:
+        if faults := self.rulebook.faulty_tasks.get(name):
+            raise unusable(name, faults)
         if side.alternatives or side.tested.times is not None:
             raise Malformed(f'{name} is a task, so it takes no "or" and no multiple.')
         task = self.rulebook.tasks[name]

@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 from math import lcm
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from crosstrain.core import odds as core
 from crosstrain.core.answer import Bar, Explanation, Line, tone_of
-from crosstrain.core.distribution import Distribution
+from crosstrain.core.distribution import Distribution, Watcher
 from crosstrain.core.errors import Malformed
 from crosstrain.core.phrases import figure, percent
 from crosstrain.mastery.success import (
@@ -62,6 +63,13 @@ class Odds(core.Odds, frozen=True, kw_only=True):
     def tiring(self) -> core.Tiring | None:
         tires = self.prepared.toil and self.prepared.fatigue is not None
         return partial(_after_fatigue, self.prepared) if tires else None
+
+    def repeated(self, times: int | None = None, reach: int | None = None, progress: Watcher = iter) -> Self:
+        odds, track = super().repeated(times, reach, progress), self.prepared.track
+        if odds is self or track is None or track.counting == self.counting:
+            return odds
+        instead = f"For those, start a track of {self.task}, and ask for its odds."
+        return replace(odds, notes=(*odds.notes, f"These odds add up {self.counting}, not {track.counting}. {instead}"))
 
     def gains_over(self, other: core.Odds) -> Iterator[str]:
         yield from super().gains_over(other)

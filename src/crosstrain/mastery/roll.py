@@ -234,7 +234,10 @@ class Result(SideResult, Meant, frozen=True):
     def explain_verdict(self) -> Explanation:
         roller, discreet = self.prepared.roller, self.prepared.secret_value
         words, tone = self.verdict
-        return self.told(Explanation(roller.titled(roller.subject), words, tone if discreet else self._tone), discreet)
+        told = self.told(Explanation(roller.titled(roller.subject), words, tone if discreet else self._tone), discreet)
+        if self.prepared.sv and told.lines:  # The grade is the verdict, so no effect takes its place.
+            return replace(told, headline=f"{words}. {told.headline}", lines=())
+        return told
 
     @property
     def _tone(self) -> Tone:

@@ -1,12 +1,14 @@
 """The catalogues of the d100 rules, which house rules overlay."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from crosstrain.core.errors import Malformed
 from crosstrain.core.names import fold
-from crosstrain.core.request import Untrained
+from crosstrain.core.request import Hint, Untrained
 from crosstrain.core.validation import Number
 from crosstrain.mastery.character import ATTRIBUTE_BY_CODE, ATTRIBUTES
 from crosstrain.mastery.tasks import Task, Tasks
@@ -26,6 +28,7 @@ class Rulebook(Struct, frozen=True, dict=True):
     fate: Literal["everyone", "players", "nobody"]
     skills: dict[str, Skill]
     house_tasks: dict[str, Task] = {}
+    faulty_tasks: dict[str, list[str]] = {}  # The faults of each of the house's that cannot be used.
     house: dict[str, Any] = {}  # As it was written, for the articles, which are loaded only when they are needed.
 
     @cached_property
@@ -45,6 +48,12 @@ class Rulebook(Struct, frozen=True, dict=True):
     def skill(self, name: str) -> Skill:
         """A speciality is of its skill's kind, and a skill that we do not know is of no kind."""
         return self.skills.get(name) or self.skills.get(base_of(name)) or Skill()
+
+
+def unusable(name: str, faults: Sequence[str]) -> Malformed:
+    """A campaign may hold a house rule that was written for an older notation. It fails only when it is used."""
+    cause = f"The house rule for {name} cannot be used until the GM corrects it. {faults[0]}"
+    return Malformed(cause, hint=Hint("Print the house rules, correct them, and load them again", ("house",)))
 
 
 def base_of(name: str) -> str:

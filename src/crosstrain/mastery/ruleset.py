@@ -1,8 +1,8 @@
 """The d100 rules as a rule set. What a plain roll does not need is imported where it is used."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -29,6 +29,7 @@ from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook
+from crosstrain.mastery.tasks import TaskCatalogue
 
 if TYPE_CHECKING:
     from crosstrain.mastery.craft import Articles
@@ -49,7 +50,13 @@ class Mastery(RuleSet):
     def __init__(self, house: Document) -> None:
         now = {key: value for key, value in house.items() if key not in ("tasks", "articles")}
         rulebook = overlay.rulebook(self.package, now, Rulebook)
-        self.rulebook = _checked(rulebook, house) if house else rulebook
+        self.rulebook, self._faulty_skills = _checked(rulebook, house) if house else (rulebook, [])
+
+    def faults(self) -> Iterator[str]:
+        yield from self._faulty_skills
+        yield from chain.from_iterable(self.rulebook.faulty_tasks.values())
+        if "articles" in self.rulebook.house:
+            yield from chain.from_iterable(self.articles.faulty.values())
 
     @cached_property
     def articles(self) -> "Articles":
@@ -69,7 +76,8 @@ class Mastery(RuleSet):
     def vocabulary(self, scene: Scene, tester: core.Character | None) -> Vocabulary:
         held = tester.mls if isinstance(tester, Character) else ()
         # No built-in task has a word of the notation in its name, so the parser need not be told of those.
-        return Vocabulary([*self.rulebook.names.values(), *self.rulebook.house_tasks, *held], scene.party)
+        tasks = (*self.rulebook.house_tasks, *self.rulebook.faulty_tasks)
+        return Vocabulary([*self.rulebook.names.values(), *tasks, *held], scene.party)
 
     def prepare(self, test: Test, request: Request, scene: Scene) -> roll.Prepared:
         if not request.order:
@@ -178,16 +186,15 @@ class Mastery(RuleSet):
         return sheet.check(playing(Character, character), self.rulebook)
 
     def lists(self, character: core.Character | None) -> Mapping[str, Catalogue]:
-
         return {
             "skills": sheet.list_skills(self.rulebook),
-            "tasks": self.rulebook.tasks.catalogue(),
+            "tasks": TaskCatalogue.of(self.rulebook.tasks),
             "articles": self.articles.catalogue(),
         }
 
 
-def _checked(rulebook: Rulebook, house: Document) -> Rulebook:
-    """With the house's skills and tasks in their standard form, or else every fault of the house rules."""
+def _checked(rulebook: Rulebook, house: Document) -> tuple[Rulebook, list[str]]:
+    """With the house's skills and tasks in their standard form, and the faults of those skills."""
     from crosstrain.mastery.tasks.house import house_tasks
 
     faults, skills = Faults(), dict(rulebook.skills)
@@ -198,20 +205,8 @@ def _checked(rulebook: Rulebook, house: Document) -> Rulebook:
             attributes = tuple(pick(typed, ATTRIBUTES, "attribute") for typed in skill.attributes)
             skills[name] = replace(skill, attributes=attributes, group=skill.group.lower())
     rulebook = replace(rulebook, skills=skills, house=dict(house))
-    with _gathering(faults):
-        rulebook = replace(rulebook, house_tasks=house_tasks(house.get("tasks", {}), rulebook))
-    if "articles" in house:
-        from crosstrain.mastery.craft import Articles
-
-        with _gathering(faults):
-            Articles(rulebook)
-    faults.raise_any()
-    return rulebook
-
-
-@contextmanager
-def _gathering(faults: Faults) -> Iterator[None]:
     try:
-        yield
+        tasks, faulty = house_tasks(house.get("tasks", {}), rulebook)
     except Faulty as error:
-        faults.extend(error.faults)
+        raise Faulty([*faults, *error.faults]) from None
+    return replace(rulebook, house_tasks=tasks, faulty_tasks={**faulty}), faults

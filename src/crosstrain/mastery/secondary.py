@@ -1,6 +1,6 @@
 """Secondary Mastery: how a second rating bears on a test. The modifier, the roll, the proxy and the bar."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,21 +8,37 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.core.dice import Faces
-from crosstrain.core.errors import Malformed, Refused
+from crosstrain.core.errors import Ambiguous, Malformed, Refused
 from crosstrain.core.names import fold
 from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell
 from crosstrain.core.phrases import listed
-from crosstrain.mastery.character import Character, Rating
+from crosstrain.core.request import Hint, Untrained
+from crosstrain.core.roll import Amount
+from crosstrain.mastery.character import ATTRIBUTES, Character, Rating
 from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.skills import rating_of
+from crosstrain.mastery.skills import crew_name, rating_of
 
 NEUTRAL_INDEX = 5
 MOST_REWARD = 100  # Keeps the number of possible SVs, and so the time that odds take, small.
+UNTRAINED: dict[Untrained, str] = {
+    "fail": "Ruling: with no mastery of {}, its SR fails. The GM may waive it instead.",
+    "waive": "Ruling: with no mastery of {}, its SR is waived.",
+}
 
 
 def secondary_modifier(rating: Rating) -> int:
     """Five points of EML for each Index past the neutral one. The lender's own penalties never reach it."""
     return (rating.index - NEUTRAL_INDEX) * 5
+
+
+def lent(rating: Rating, whence: str) -> Amount:
+    return Amount(rating.name, secondary_modifier(rating), f"{whence} (ML {rating.ml}, Index {rating.index})")
+
+
+def given_back(rating: Rating, penalty: int) -> Iterator[Amount]:
+    """A Secondary Modifier that only eases a penalty: it counts if it is positive, and never for more than that."""
+    if (amount := min(secondary_modifier(rating), -penalty)) > 0:
+        yield replace(lent(rating, " gives back"), amount=amount)
 
 
 class SecondaryRoll(Struct, frozen=True):
@@ -50,6 +66,29 @@ class PreparedRoll(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         target = self.rating.index
         roll = faces(self.role, 10) if self.rating.has_mastery else None
         return SecondaryRoll(self.rating.name, target, roll, roll is not None and roll <= target)
+
+
+class AttributeWanted(Ambiguous):
+    """A Secondary Roll of an attribute that is not on the sheet."""
+
+    def __init__(self, who: str, attribute: str) -> None:
+        super().__init__(
+            f'{who}\'s sheet has no {attribute}. Give the score, as in "{attribute} 12 SR".',
+            hint=Hint("If there truly is none, say what becomes of the SR", options={"untrained": "fail|waive"}),
+        )
+        self.who = who
+        self.attribute = str(attribute)
+
+
+def untrained_roll(
+    secondary: Secondary, testers: Sequence[Character], asked: Untrained | None, rulebook: Rulebook
+) -> Untrained:
+    """What becomes of a Secondary Roll with no mastery. An attribute is asked for, since it may not be copied yet."""
+    for option in secondary.options:
+        absent = option.number is None and not any(option.name in tester.scores for tester in testers)
+        if option.name in ATTRIBUTES and absent and asked is None:
+            raise AttributeWanted(crew_name(testers), option.name)
+    return asked or rulebook.untrained
 
 
 def lent_skills(side: Side) -> list[str]:
@@ -121,7 +160,7 @@ class Lack(Struct, frozen=True):
         skills = listed(self.skills, "or")
         lacking = f"{self.who} has no mastery of {skills}" if self.who else f"ML 0 is no mastery of {skills}"
         if self.lowered:
-            lacking = f"Its modifiers leave {self.who or 'the tester'} no ML in {skills}"
+            lacking = f"The modifiers leave {self.who or 'the tester'} no ML in {skills}"
         barring = f"{lacking}, which bars the test."
         if not suppliers:
             return (

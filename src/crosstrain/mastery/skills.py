@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from crosstrain.core.errors import Refused, Unknown
 from crosstrain.core.names import beginning, fold, only, proper, refuse_pair, refuse_slip, same, suggestion
 from crosstrain.core.notation import Quoted, Rated
-from crosstrain.core.phrases import counted, listed
+from crosstrain.core.phrases import listed
 from crosstrain.core.roll import Amount
 from crosstrain.mastery.character import ATTRIBUTES, ML_PER_SCORE, Character, Rating, typed_ml
 from crosstrain.mastery.rulebook import HEALING_BASE, Rulebook, base_of
 
 STAND_INS = {"Dexterity": "Legerdemain", "Agility": "Acrobatics", "Jumping": "Acrobatics"}
+TWICE_THE_INDEX = {"Throwing": "Legerdemain", "Dodge": "Acrobatics"}
 HEALING_ATTRIBUTES = ("Endurance", "Will")
 HELD_MANY_TIMES = ("Language", "Script")
 CAP_MULTIPLE = 7
@@ -159,6 +160,10 @@ def rating_of(character: Character, name: str, rulebook: Rulebook) -> Rating:
     return own
 
 
+def crew_name(crew: Sequence[Character]) -> str:
+    return " & ".join(member.name for member in crew)
+
+
 def crew_rating(crew: Sequence[Character], name: str, rulebook: Rulebook) -> Rating:
     """The members' mean ML, rounded down. One without mastery counts as 0."""
     ratings = [rating_of(member, name, rulebook) for member in crew]
@@ -192,6 +197,12 @@ def standing_modifiers(character: Character, name: str, rulebook: Rulebook) -> I
         yield Amount(f"spell level {level}", level * PENALTY_PER_SPELL_LEVEL)
 
 
+def twice_the_index(crew: Sequence[Character], name: str, rulebook: Rulebook) -> Iterator[Amount]:
+    """Of one skill, on the EML of another: always and unasked."""
+    if (skill := TWICE_THE_INDEX.get(name)) and (index := crew_rating(crew, skill, rulebook).index):
+        yield Amount(skill, 2 * index, f" (twice its Index of {index})")
+
+
 def groups(rulebook: Rulebook) -> set[str]:
     return {skill.group for skill in rulebook.skills.values()}
 
@@ -216,5 +227,5 @@ def _multiple(crew: Sequence[Character], name: str, times: int) -> Rating:
     attributes = HEALING_ATTRIBUTES if name == HEALING_BASE else (name,)
     scores = [mean_score(member, attributes) or 0 for member in crew]
     how = f", the mean of {listed(attributes)}," if name == HEALING_BASE else ""
-    note = f"{name}{how} is {listed(scores)}, taken {counted(times, 'time')}."
+    note = f"{name}{how} is {listed(scores)}, taken {'once' if times == 1 else f'{times} times'}."
     return Rating(name, sum(scores) * times // len(scores), note)

@@ -14,7 +14,6 @@ from crosstrain.core.names import fold, pick, same
 from crosstrain.core.notation import Modifier, Rated, Secondary, Side, Unit, bracketed, spell, spell_person
 from crosstrain.core.request import Request
 from crosstrain.game import Game
-from crosstrain.mastery.bind import AttributeWanted
 from crosstrain.mastery.character import ATTRIBUTES, FATIGUE_KINDS, Character
 from crosstrain.mastery.craft import Article, Articles
 from crosstrain.mastery.craft.order import MOST_STARS, Workshop, workshop_of
@@ -25,7 +24,7 @@ from crosstrain.mastery.fatigue import RESTS
 from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.ruleset import Mastery
-from crosstrain.mastery.secondary import lent_skills
+from crosstrain.mastery.secondary import AttributeWanted, lent_skills
 from crosstrain.mastery.sheet import unwritten
 from crosstrain.mastery.skills import CAP_MULTIPLE, rating_of
 from crosstrain.mastery.tasks import ANY_SKILL, Task, TaskFact, in_words

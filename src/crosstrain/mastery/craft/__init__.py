@@ -1,7 +1,7 @@
 """The trades: the articles that can be made, and how one is found among them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -19,7 +19,7 @@ from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Document, validated
 from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.names import standard_test
-from crosstrain.mastery.rulebook import Rulebook, base_of
+from crosstrain.mastery.rulebook import Rulebook, base_of, unusable
 
 OpenKind = Literal["weapon", "bow", "projectile", "armour", "goods"]  # Those that a new article can be of.
 Kind = Literal[OpenKind, "lock"]
@@ -98,30 +98,35 @@ class Articles:
     def __init__(self, rulebook: Rulebook) -> None:
         house = rulebook.house.get("articles", {})
         self.rows = overlay.catalogue("articles", overlay.own_data(PACKAGE, "articles"), house, Article)
-        self._check({fold(name) for name in house}, rulebook)
+        self.faulty = dict(self._check({fold(name) for name in house}, rulebook))
         self.locks = tuple(self.rows[name] for name in LOCKS)
+        self.rows = {name: article for name, article in self.rows.items() if name not in self.faulty}
         self.named = {name: article for name, article in self.rows.items() if name not in LOCKS}
         if not same(LOCK, self.named):
             self.named[LOCK] = self.locks[0]
         self._aliases = [(alias, name) for name, article in self.named.items() for alias in article.aliases]
 
-    def _check(self, changed: set[str], rulebook: Rulebook) -> None:
-        """Puts the house's articles in standard form, or raises every fault of them."""
-        faults, names = Faults(), {fold(name): name for name in self.rows}
+    def _check(self, changed: set[str], rulebook: Rulebook) -> Iterator[tuple[str, Faults]]:
+        """Puts the house's articles in standard form, and gives each that cannot be used, with its faults."""
+        names = {fold(name): name for name in self.rows}
         for name in (name for name in names.values() if fold(name) in changed):
-            article = self.rows[name]
+            article, faults = self.rows[name], Faults()
             with faults.gathering(f"articles.{name}.kind"):
                 _refuse_kind(article, is_lock=name in LOCKS)
             with faults.gathering(f"articles.{name}.test"):
                 article = replace(article, test=standard_test(article.test, rulebook, sv=True))
             with faults.gathering(f"articles.{name}.aliases"):
                 article = replace(article, aliases=tuple(_alias(each, name, names) for each in article.aliases))
-            self.rows[name] = article
-        faults.raise_any()
+            if faults:
+                yield name, faults
+            else:
+                self.rows[name] = article
 
     def wanted(self, typed: str, figures: Document) -> Wanted:
         """A listed article, with any of its figures changed; or, given its test and hours, any other."""
         name, facts = self._split(proper(typed, "article"))
+        if faulty := same(typed, self.faulty) or same(name, self.faulty):
+            raise unusable(faulty, self.faulty[faulty])
         if same(name, [LOCK]) and facts:
             return self._lock(facts, figures)
         if "test" in figures and "hours" in figures and not self._is_listed(name):

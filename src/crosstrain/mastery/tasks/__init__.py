@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import Literal
+from typing import Literal, Self
 
 import msgspec
 from msgspec import Struct
@@ -12,12 +12,13 @@ from msgspec.structs import force_setattr, replace
 
 from crosstrain.core import facts as core
 from crosstrain.core import overlay
-from crosstrain.core.answer import Catalogue
+from crosstrain.core.answer import Catalogue, Explanation, Grid, Line
 from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact, FactWanted
 from crosstrain.core.names import fold, romanised, same
 from crosstrain.core.notation import Modifier, parse, parse_amount
 from crosstrain.core.phrases import listed
+from crosstrain.core.ruleset import TrackTerms
 from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
 from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.character import FatigueKind
@@ -59,6 +60,12 @@ class TaskFact(Fact, frozen=True, omit_defaults=True):
         bounded = self.kind == "number" and self.highest < LARGEST_NUMBER
         takes = ", ".join(self.choices) or (f"{self.lowest} to {self.highest}" if bounded else "")
         return f"{self.name} ({takes})" if takes else self.name
+
+    @property
+    def line(self) -> str:
+        """For the list of tasks."""
+        terms = "required" if self.required else "" if self.default is None else f"by default {self.default}"
+        return f"{self.name}: {self.takes}{f' ({terms})' if terms else ''}. {self.help}".rstrip()
 
     def modifies(self, value: core.Value) -> Modifier:
         each = parse_amount(self.modifier)
@@ -146,6 +153,13 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         table = sentence_table(self.table, self.below)
         return (*self.effects, *(replace(effect, aside=True) for effect in table))
 
+    def explain(self, name: str) -> Explanation:
+        tires = f"It brings {self.fatigue}." if self.fatigue else ""
+        others = listed(skill for skill in self.other_skills if skill != ANY_SKILL)
+        about = " ".join(filter(None, (self.purpose, self.note, tires, others and f"It may call for {others}.")))
+        lines = filter(None, (about, *(fact.line for fact in self.facts)))
+        return Explanation(f"{name} · {self.shown_test}", lines=tuple(Line("", line) for line in lines))
+
     def refuse_misfits(self, name: str, typed: Facts) -> None:
         """Some facts make sense only beside another."""
         by_name = {fact.name: fact for fact in self.facts}
@@ -203,6 +217,15 @@ class Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
             weakness=self.weakness,
             overwhelmed=self.overwhelmed,
         )
+
+    def track_terms(self, name: str, facts: Facts, sv: bool) -> TrackTerms:
+        most, track = self.variant(facts).workers, self.track
+        if track is None:
+            return TrackTerms("SV" if sv else "successes", most_at_once=most)
+        for fact in self.facts:
+            if fact.name in track.needs and fact.name not in facts:
+                raise FactWanted(f"A track of {name}", fact)
+        return TrackTerms(track.counting, self.prepared(name, facts, {}, 0).goal, track.shared, most)
 
     def _bonuses(self, facts: Facts) -> Iterator[Bonus]:
         for each in self.variants:
@@ -309,12 +332,27 @@ class Tasks(Mapping[str, Task]):
             found[test.partition(" ")[0]].append(name)
         return found
 
-    def catalogue(self) -> Catalogue:
+
+class TaskCatalogue(Catalogue, frozen=True):
+    """Choices are too long for a grid, so each task that is searched for is set out by itself."""
+
+    tasks: Mapping[str, Task] = {}
+
+    @classmethod
+    def of(cls, tasks: Mapping[str, Task]) -> Self:
         rows = [
             (name, task.shown_test, task.other_skills, [fact.summary for fact in task.facts], task.fatigue or "")
-            for name, task in sorted(self.items())
+            for name, task in sorted(tasks.items())
         ]
-        return Catalogue(("Name", "Test", "Also", "Facts", "Fatigue"), rows)
+        return cls(("Name", "Test", "Also", "Facts", "Fatigue"), rows, tasks=tasks)
+
+    def explain(self, rows: Sequence[tuple[object, ...]], searched: bool) -> Explanation:
+        tasks = {str(name): self.tasks[str(name)] for name, *_ in rows}
+        if searched:
+            return Explanation(parts=tuple(task.explain(name) for name, task in tasks.items()))
+        cells = ((name, task.shown_test, ", ".join(fact.name for fact in task.facts)) for name, task in tasks.items())
+        further = "Look a task up by its name or its skill to see what each fact takes."
+        return Explanation(grid=Grid(("Name", "Test", "Facts"), tuple(cells)), notes=(further,))
 
 
 @lru_cache(maxsize=1024)

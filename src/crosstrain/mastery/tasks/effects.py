@@ -15,15 +15,15 @@ from crosstrain.core.notation import Modifier, Unit
 from crosstrain.core.phrases import counted, figure
 from crosstrain.core.scene import Condition
 from crosstrain.core.validation import LARGEST_NUMBER, Number, Signed
-from crosstrain.mastery.tasks.formulas import COLUMNS, FORMULAS, Figure, Handful, Lacking, Reading, Value
+from crosstrain.mastery.tasks.formulas import COLUMNS, FORMULAS, Figure, Graded, Handful, Lacking, Value
 
 Decimal = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Plain = bool | int | float | str  # A value as data and JSON hold it.
-Entry = bool | Signed | Decimal | str
+Cell = bool | Signed | Decimal | str  # Of a table that house rules can write.
 Known = Mapping[str, Value]
 
 # Each name must have its value, or one of its values.
-When = dict[str, Entry | tuple[Entry, ...]]
+When = dict[str, Cell | tuple[Cell, ...]]
 
 # Throws the further dice of the effect that it is given the name of.
 Throw = Callable[[str, Handful], int]
@@ -56,7 +56,7 @@ def holds(when: When, known: Known) -> bool:
     return all(name in known and _among(name, known[name], wanted) for name, wanted in when.items())
 
 
-def _among(name: str, value: Value, wanted: Entry | tuple[Entry, ...]) -> bool:
+def _among(name: str, value: Value, wanted: Cell | tuple[Cell, ...]) -> bool:
     """CF0 and CF5 are each a CF, and a speciality counts as its skill."""
     own = word(value)
     broader = own[:2] if name == "outcome" else own.partition(":")[0]
@@ -79,16 +79,15 @@ def filled(sentence: str, known: Known) -> str:
 
 
 class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Its value comes from `formula`, `whether`, `by_outcome` or `table`. A number may then be added to."""
+    """Its value comes from `formula`, `by_outcome` or `table`. A number may then be added to."""
 
     name: str
     when: When = {}
     formula: str = ""
-    whether: When = {}
-    by_outcome: tuple[Entry, ...] = ()
-    table: dict[str, Entry] = {}  # By each number of `of` and up, or by each of its words.
+    by_outcome: tuple[Cell, ...] = ()
+    table: dict[str, Cell] = {}  # By each number of `of` and up, or by each of its words.
     of: str = "SV"
-    below: Entry | None = None
+    below: Cell | None = None
     base: Signed = 0
     per: dict[str, Signed | Decimal] = {}  # So much for each point of another number.
     pool: Number | str | None = None  # The target of a d10 for each diamond.
@@ -98,10 +97,10 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     says: dict[str, str] | str | None = None  # A sentence, or one for each value and for "else".
     aside: bool = False  # Its sentence is not the headline, if another can be.
     odds: bool = True
-    best: Literal["more", "less"] | tuple[Entry, ...] | None = None  # What the tester hopes for.
+    best: Literal["more", "less"] | tuple[Cell, ...] | None = None  # What the tester hopes for.
     about: str = ""  # A formula in words, for the manual.
 
-    def read(self, at: Reading) -> Value:
+    def read(self, at: Graded) -> Value:
         value = self._looked_up(at)
         if isinstance(value, bool | str):
             return value
@@ -110,11 +109,9 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         total = total if self.lowest is None else max(self.lowest, total)
         return total if self.highest is None else min(self.highest, total)
 
-    def _looked_up(self, at: Reading) -> Value:
+    def _looked_up(self, at: Graded) -> Value:
         if self.formula:
             return FORMULAS[self.formula](at)
-        if self.whether:
-            return holds(self.whether, at.known)
         if self.by_outcome:
             five = self.by_outcome if len(self.by_outcome) == len(COLUMNS) else (self.by_outcome[0], *self.by_outcome)
             return exact(five[COLUMNS.index(str(at["outcome"]))])
@@ -130,7 +127,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
             raise Lacking(self.of)
         return exact(found)
 
-    def _thrown(self, at: Reading) -> Figure:
+    def _thrown(self, at: Graded) -> Figure:
         total = 0
         if self.pool is not None:
             total += at.pool(at.whole("diamonds"), at.whole(self.pool) if isinstance(self.pool, str) else self.pool)
@@ -140,7 +137,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     @property
     def may_read_move(self) -> bool:
-        return bool(self.formula) or "Move" in (self.of, self.pool, *self.per, *self.when, *self.whether)
+        return bool(self.formula) or "Move" in (self.of, self.pool, *self.per, *self.when)
 
     @property
     def label(self) -> str:
@@ -159,7 +156,7 @@ def is_whole(text: str) -> bool:
 
 def sentence_table(table: Mapping[Any, str], below: str) -> tuple[Effect, ...]:
     """The short way to say what each SV achieves, as the effect `result`."""
-    rows: dict[str, Entry] = {str(lowest): sentence for lowest, sentence in table.items()}
+    rows: dict[str, Cell] = {str(lowest): sentence for lowest, sentence in table.items()}
     return (Effect("result", table=rows, below=below or "Not enough.", says="{result}"),) if table or below else ()
 
 
@@ -208,6 +205,10 @@ class Track(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     halts: When = {}
     setback: When = {}
     setbacks: str = ""  # The fact that each setback adds 1 to.
+
+    @property
+    def counting(self) -> str:
+        return self.unit or self.adds.replace("_", " ") or "successes"
 
     def progress(self, known: Known) -> int:
         added = known.get(self.adds, 0) if self.adds else 1
@@ -271,7 +272,7 @@ class PreparedTask(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
         for effect in self.effects if effects is None else effects:
             if holds(effect.when, known):
                 with suppress(Lacking):
-                    known[effect.name] = effect.read(Reading(known, partial(throw, effect.name)))
+                    known[effect.name] = effect.read(Graded(known, partial(throw, effect.name)))
         return known
 
     def meaning(self, known: Known, testers: Sequence[str]) -> Meaning:

@@ -26,15 +26,15 @@ SV_NUMBERS = ("SV", "diamonds")
 KINDS_OF_USE = {"tested": ("skill",), "lent": ("skill", "number"), "times": ("number",), "speciality": ("text",)}
 
 
-def house_tasks(house: object, rulebook: Rulebook) -> dict[str, Task]:
-    """Each in its standard form, or else every fault of them."""
+def house_tasks(house: object, rulebook: Rulebook) -> tuple[dict[str, Task], dict[str, Faults]]:
+    """Those that are sound, each in its standard form, and the faults of each of the others."""
     entries = house.items() if isinstance(house, Mapping) else ()
     own = {name: _kept(name, entry, rulebook) for typed, entry in entries if (name := same(typed, index()))}
     tasks = overlay.catalogue("tasks", own, house, Task)
-    rulebook, faults = replace(rulebook, house_tasks=tasks), Faults()
-    checked = {name: _Check(f"tasks.{name}", task, rulebook, faults).standard() for name, task in tasks.items()}
-    faults.raise_any()
-    return checked
+    rulebook, faults = replace(rulebook, house_tasks=tasks), {name: Faults() for name in tasks}
+    checked = {name: _Check(f"tasks.{name}", task, rulebook, faults[name]).standard() for name, task in tasks.items()}
+    faulty = {name: found for name, found in faults.items() if found}
+    return {name: task for name, task in checked.items() if name not in faulty}, faulty
 
 
 def _kept(name: str, entry: object, rulebook: Rulebook) -> Document:
@@ -118,13 +118,13 @@ class _Check:
         return replace(variant, test=test)
 
     def effect(self, key: str, effect: Effect) -> None:
-        shapes = [effect.formula, effect.whether, effect.by_outcome, effect.table or effect.below is not None]
+        shapes = [effect.formula, effect.by_outcome, effect.table or effect.below is not None]
         sums = effect.base or effect.per or effect.dice or effect.pool is not None
         values = [*effect.by_outcome, *effect.table.values(), *([] if effect.below is None else [effect.below])]
         is_words = any(isinstance(value, str) for value in values)
         if sum(map(bool, shapes)) > 1 or not (any(shapes) or sums):
-            self.fault(key, "Give it one of by_outcome, table, whether and formula, or else a sum.")
-        if sums and (is_words or effect.whether):
+            self.fault(key, "Give it one of by_outcome, table and formula, or else a sum.")
+        if sums and is_words:
             self.fault(key, "Only a number can be added to.")
         if len(effect.by_outcome) not in (0, 4, 5):
             self.fault(f"{key}.by_outcome", "Give four values, for CF, MF, MS and CS, or five, with CF0 and CF5 first.")
@@ -132,7 +132,6 @@ class _Check:
             self.fault(f"{key}.dice", 'Write them as "3d6": up to ten dice of up to 20 sides, and with no pool beside.')
         self.names(f"{key}.formula", [effect.formula], FORMULAS)
         self.when(f"{key}.when", effect.when, self.known)
-        self.when(f"{key}.whether", effect.whether, self.known)
         self.names(f"{key}.per", list(effect.per), self.numbers)
         if isinstance(effect.pool, str):
             self.names(f"{key}.pool", [effect.pool], [*self.numbers, *self.rulebook.names.values()])
