@@ -84,6 +84,7 @@ def test_every_built_in_task_passes_as_a_house_rule_unchanged():
         ('mood = "sour"', 'mood = "sore"', "due.1.when"),
         ('land = "wood"', 'land = "sea"', "variants.1.when"),
         ('land = "wood"', 'outcome = "CS"', "Only a modifier to the SV"),
+        ('land = "wood" }, test = "Survival SV (Herblore)"', 'outcome = "cf0" }, modifier = "+1 SV"', "MS or CS"),
         ('"-1 SV"', '"lots"', "facts.snow.modifier"),
         ('kind = "flag"', 'kind = "flag", use = "times"', "Only a number"),
         ('default = "heath"', 'default = "moor"', "default"),

@@ -50,7 +50,7 @@ class Fact(Struct, frozen=True, forbid_unknown_fields=True):
             return listed(self.choices, "or", MOST_CHOICES_SHOWN)
         if self.kind == "number":
             return f"a whole number from {self.lowest:,} to {self.highest:,}"
-        return {"skill": "a skill", "text": "a name", "flag": "named or left out"}[self.kind]
+        return {"skill": "the name of a skill", "text": "a name", "flag": "named or left out"}[self.kind]
 
     def allows(self, value: Value) -> bool:
         if isinstance(value, bool):
@@ -154,7 +154,7 @@ class _Reader:
             raise Malformed(f'"{fact.name}" stands alone, and takes nothing after it.')
         if fact.kind == "number":
             if words or typed.number is None or not fact.allows(typed.number):
-                raise Malformed(f'{self.subject} cannot take "{typed}": its {fact.name} is {fact.takes}.')
+                raise Malformed(f'{self.subject} cannot take "{typed}": {fact.name} must be {fact.takes}.')
             return typed.number
         if not (given := _phrase(words, typed)):
             raise FactWanted(self.subject, fact)

@@ -52,6 +52,10 @@ def word(value: Value | Plain) -> str:
     return str(plain(value) if isinstance(value, Fraction) else value).lower()
 
 
+def each_of(wanted: Cell | tuple[Cell, ...]) -> tuple[Cell, ...]:
+    return wanted if isinstance(wanted, tuple) else (wanted,)
+
+
 def holds(when: When, known: Known) -> bool:
     return all(name in known and _among(name, known[name], wanted) for name, wanted in when.items())
 
@@ -60,7 +64,7 @@ def _among(name: str, value: Value, wanted: Cell | tuple[Cell, ...]) -> bool:
     """CF0 and CF5 are each a CF, and a speciality counts as its skill."""
     own = word(value)
     broader = own[:2] if name == "outcome" else own.partition(":")[0]
-    return not {own, broader}.isdisjoint(map(word, wanted if isinstance(wanted, tuple) else [wanted]))
+    return not {own, broader}.isdisjoint(map(word, each_of(wanted)))
 
 
 def filled(sentence: str, known: Known) -> str:

@@ -18,7 +18,7 @@ from crosstrain.mastery import conditions
 from crosstrain.mastery.names import standard_test, written_side
 from crosstrain.mastery.rulebook import Rulebook
 from crosstrain.mastery.tasks import ANY_SKILL, Task, TaskFact, Variant, built_in, index, written
-from crosstrain.mastery.tasks.effects import BLANK, DICE, Effect, When, is_whole, word
+from crosstrain.mastery.tasks.effects import BLANK, DICE, Effect, When, each_of, is_whole, word
 from crosstrain.mastery.tasks.formulas import COLUMNS, FORMULAS
 
 MOST_PARTS = 50  # Of each kind in one task: facts, variants, effects and so on.
@@ -110,10 +110,9 @@ class _Check:
         test = variant.test and self.test(f"{key}.test", variant.test)
         self.modifier(key, variant.modifier)
         self.when(f"{key}.when", variant.when, [*self.facts, "outcome", "unskilled"])
-        by_outcome = Variant(variant.when, modifier=variant.modifier) == variant and variant.modifier.endswith("SV")
-        if "outcome" in variant.when and not (
-            by_outcome and "CF0" not in str(variant.when) and "CF5" not in str(variant.when)
-        ):
+        only_sv = Variant(variant.when, modifier=variant.modifier) == variant and variant.modifier.endswith("SV")
+        outcomes = set(map(word, each_of(variant.when.get("outcome", ()))))
+        if outcomes and not (only_sv and outcomes.isdisjoint({"cf0", "cf5"})):
             self.fault(key, "Only a modifier to the SV can depend on the outcome, which is CF, MF, MS or CS.")
         return replace(variant, test=test)
 
@@ -186,7 +185,7 @@ class _Check:
         self.names(key, list(when), known)
         for name, wanted in when.items():
             if values := [word(value) for value in self.values_of(name)]:
-                self.names(key, [word(each) for each in (wanted if isinstance(wanted, tuple) else [wanted])], values)
+                self.names(key, list(map(word, each_of(wanted))), values)
 
     def values_of(self, name: str) -> Iterator[str]:
         """All that a name can be, where those are a few words."""
