@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from crosstrain.mastery.character import Character, Rating
     from crosstrain.mastery.contest import Contest, PreparedContest
-    from crosstrain.mastery.craft.piece import Crafted, Worked
+    from crosstrain.mastery.craft.roll import Crafted, Worked
     from crosstrain.mastery.odds import Odds
     from crosstrain.mastery.roll import Prepared, Result
 
@@ -17,13 +17,13 @@ PACKAGE = __name__  # Where the data folder is.
 _HOMES = {
     "Character": "character",
     "Contest": "contest",
-    "Crafted": "craft.piece",
+    "Crafted": "craft.roll",
     "Odds": "odds",
     "Prepared": "roll",
     "PreparedContest": "contest",
     "Rating": "character",
     "Result": "roll",
-    "Worked": "craft.piece",
+    "Worked": "craft.roll",
 }
 
 

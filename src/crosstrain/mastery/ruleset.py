@@ -128,7 +128,7 @@ class Mastery(RuleSet):
     @classmethod
     def stored(cls) -> Mapping[str, type[roll.Prepared]]:
         from crosstrain.mastery.contest import PreparedContest
-        from crosstrain.mastery.craft.piece import PreparedCraft, PreparedDays
+        from crosstrain.mastery.craft.roll import PreparedCraft, PreparedDays
 
         return {
             "test 2": Prepared,

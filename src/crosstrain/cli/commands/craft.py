@@ -16,7 +16,7 @@ from crosstrain.core.errors import Malformed
 from crosstrain.core.names import tidy
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.roll import Result, Roll
-from crosstrain.mastery.craft.piece import FASTER, Crafted
+from crosstrain.mastery.craft.roll import FASTER, Crafted
 from crosstrain.rounds import prepare_round
 
 FOR_A_SPLIT = ("faster", "entry", "dice", "seed", "as_", "campaign_path", "json")

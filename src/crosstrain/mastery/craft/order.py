@@ -20,7 +20,7 @@ from crosstrain.core.validation import LARGEST_NUMBER, validated
 from crosstrain.mastery.bind import bind, resolve
 from crosstrain.mastery.character import Character
 from crosstrain.mastery.craft import DECORATING_TRADE, Article, Articles, Cap, Hours, OpenKind, Pence, Wanted
-from crosstrain.mastery.craft.piece import FASTER, Crafted, PreparedCraft, PreparedDays
+from crosstrain.mastery.craft.roll import FASTER, Crafted, PreparedCraft, PreparedDays
 from crosstrain.mastery.craft.work import HOURS_A_DAY, MOST_FASTER, Repair, Work
 from crosstrain.mastery.names import Resolved, Resolver
 from crosstrain.mastery.roll import Prepared
