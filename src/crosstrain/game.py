@@ -49,7 +49,8 @@ class RuleSets(Mapping[str, RuleSet]):
         rules = find_rules(typed)
         if rules not in self._built:
             kind = ruleset_type(rules)
-            self._built[rules] = kind(self._share(kind))
+            with located("The house rules"):
+                self._built[rules] = kind(self._share(kind))
         return self._built[rules]
 
     def __iter__(self) -> Iterator[str]:

@@ -99,7 +99,7 @@ def test_any_part_of_a_request_can_be_added_and_dropped_again(d100, test, option
     first = result(play("condition add dark -5", f"roll {test} --as Mara --dice {dice}"))
     assert result(play(f"amend {option}")) != first
     assert result(play(f"amend --drop {part}")) == first
-    assert "no part" in failure(f"amend --drop {part}", "unknown")
+    assert "nothing that could be dropped" in failure(f"amend --drop {part}", "unknown")
 
 
 def test_an_amendment_keeps_every_part_that_it_is_not_told_to_change(d100):
@@ -116,3 +116,21 @@ def test_straight_after_a_secret_roll_an_amendment_asks_which_is_meant(d100):
 def test_a_roll_that_fate_has_changed_can_still_be_hidden(d100):
     hidden = play("roll Stealth --as Mara --dice 91", "fate --dice 41", "amend --secret")
     assert (hidden["visibility"], hidden["outcome"], sheet("Mara")["fate_points"]) == ("secret", "MS", 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "was"),
+    [
+        ("--dice 42", "a roll of 41"),
+        ("--dice 99", "a roll of 41; Marginal Success · 1 Victory Star ★"),
+        ("'Climbing by Mara'", "Mara Tull · Stealth"),
+        ("--secret", "public"),
+    ],
+)
+def test_an_amendment_says_what_the_roll_was(d100, change, was):
+    assert play("roll Stealth --as Mara --dice 41", f"amend {change}")["message"] == f"Amended entry 2 (it was: {was})"
+
+
+def test_undoing_the_amendment_that_hid_a_roll_says_that_it_stays_hidden(d100):
+    undone = play("roll Stealth --as Mara", "amend --secret", "undo")
+    assert undone["reminders"] == ["Entry 2 stays secret. Amend it if players should see it again."]

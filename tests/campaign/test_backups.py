@@ -9,6 +9,7 @@ import pytest
 
 import crosstrain
 from tests.campaign.playing import FILE, crowd, entries, failure, kill_in_the_middle_of, opened, play, posix, sheet
+from tests.running import run
 
 
 def stealth(options=""):
@@ -95,3 +96,31 @@ def test_the_sheets_of_a_file_that_has_lost_its_end_are_still_exported(d100):
     FILE.write_bytes(FILE.read_bytes()[:-4096])
     failure("roll Stealth 50", "malformed")
     assert len(play("export out")["files"]) == 3
+
+
+@pytest.mark.parametrize("length", [0, 50, -5000])
+def test_a_damaged_file_offers_its_latest_backup_as_a_command_that_works(d100, length):
+    play(*["roll Stealth 50"] * 5, "evening end")
+    FILE.write_bytes(FILE.read_bytes()[:length])
+    offered = run("log").text.partition("latest backup: crosstrain ")[2]
+    assert "entry 7" in run(offered.replace("\\", "/")).text
+    assert not Path(f"{FILE}-damaged").exists()
+
+
+def test_a_damaged_file_still_lists_its_backups_and_gives_one_sheet(d100):
+    play("evening end", *["roll Stealth 50"] * 60)
+    FILE.write_bytes(FILE.read_bytes()[:-5000])
+    assert len(play("list backups")["backups"]) == 1
+    assert len(play("export out --as Odo")["files"]) == 1
+
+
+def test_a_missing_backup_is_called_one(d100):
+    assert "no such backup" in failure("restore autumn.backup", "unknown")
+
+
+@pytest.mark.parametrize("lost", ["1 d100", "test 2"])
+def test_a_roll_that_has_lost_a_part_is_damage(d100, lost):
+    play("roll Stealth --as Mara")
+    with closing(sqlite3.connect(FILE)) as db, db:
+        db.execute("UPDATE entries SET body = replace(body, ?, 'x')", [lost])
+    assert "damaged" in failure("fate", "malformed")

@@ -88,3 +88,9 @@ def test_house_rules_are_kept_in_the_campaign_until_they_are_undone(d100):
 def test_faulty_house_rules_are_not_stored(d100):
     Path("house.toml").write_text('untrained = "sometimes"')
     assert "untrained" in failure("house house.toml", "malformed")
+
+
+def test_removing_a_condition_from_those_who_lack_it_says_who_has_it(d100):
+    play("condition add gout -5 --as Grendel")
+    message = failure("condition remove gout --as Mara --as Odo", "unknown")
+    assert message == 'The condition "gout" is for Grendel, and not for Mara Tull or Odo in particular.'

@@ -141,3 +141,26 @@ def test_practice_tells_which_skills_were_rolled_only_in_secret_and_follows_amen
 def test_a_recap_of_the_rolls_has_an_amended_one_as_it_now_is(d100):
     play("roll Stealth --as Mara", "amend Climbing")
     assert [row["test"] for row in rows("--kind roll")] == ["Mara Tull · Climbing"]
+
+
+def test_an_evening_is_dated_by_its_first_roll(d100, later):
+    play("roll Stealth 50")
+    day = play("list evenings")["evenings"][0]["day"]
+    for _ in range(5):
+        later(5)
+        play("roll Stealth 50")
+    assert [each["day"] for each in play("list evenings")["evenings"]] == [day]
+
+
+def test_the_recap_tells_an_ended_track_in_one_line_of_its_totals_as_they_now_are(d100):
+    play("track start wall Climbing --goal 3", "roll --track wall --all --dice 11,11", "track end wall")
+    play("amend --as Mara --dice 99")
+
+    def told(options=""):
+        return [line[8:] for line in run(f"log --format markdown {options}").out.splitlines() if " in 1 test" in line]
+
+    mara, odo = "Mara Tull: 0 of 3 successes in 1 test", "Odo: 1 of 3 successes in 1 test"
+    assert told() == [f"wall, Climbing. {mara}; {odo}"]
+    assert told("--as Mara") == [f"wall, Climbing. {mara}"]
+    play("amend --as Odo --secret")
+    assert told() == [f"wall, Climbing. {mara}"]

@@ -171,3 +171,18 @@ def test_progress_is_told_for_each_entry():
     length, told = len(restore("fields")), []
     crosstrain.open_campaign(FILE, progress=lambda entries: told.append(len(entries)) or entries).close()
     assert told == [length]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_damaged_file_gives_the_sheets_that_it_can_and_is_left_as_it_is(name):
+    restore(name)
+    with opened() as table:
+        party = dict(table.party)
+    restore(name)
+    with closing(sqlite3.connect(FILE)) as db, db:
+        db.execute("UPDATE entries SET body = '{' WHERE number = 2")
+        db.execute("UPDATE state SET value = '{' WHERE owner = 'grendel' AND key LIKE '%/%'")
+    assert "damaged" in failure("log", "malformed")
+    before = FILE.read_bytes()
+    assert play("export out")["unreadable"] == (["Grendel"] if party.pop("Grendel", None) else [])
+    assert (dict(crosstrain.load("out")), FILE.read_bytes()) == (party, before)

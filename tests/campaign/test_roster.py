@@ -40,7 +40,7 @@ def test_two_different_sheets_of_one_name_are_not_chosen_between(d100):
 def test_a_character_is_overwritten_only_when_asked_and_then_wholly(d100):
     play("set Guile 50 --as Odo")
     assert "--replace" in failure("import party/Odo.toml")
-    assert "Guile was 50, now none" in play("import party/Odo.toml --overwrite")["differences"][0]
+    assert "Guile from 50 to none" in play("import party/Odo.toml --overwrite")["differences"][0]
     assert "Guile" not in sheet("Odo")["skills"]
     play("undo")
     assert sheet("Odo")["skills"]["Guile"] == 50
@@ -131,11 +131,10 @@ def test_importing_again_takes_what_the_file_changed_and_keeps_what_play_did(d10
     mara = sheet("Vane")
     assert mara["skills"] == {"Awareness": 55, "Climbing": 61, "Guile": 50, "Stealth": 62}
     assert (mara["name"], mara["fate_points"], mara["fatigue"], mara["flagged"]) == ("Mara Vane", 3, 5, ["Stealth"])
-    assert all(
-        words in changed for words in ("Awareness was 51, now 55", "Fletching was 70, now none", "was 60, now 62")
-    )
-    assert "Climbing 61" in kept and "Fate, general 3" in kept
-    assert "unchanged" in play("set Stealth 70 --as Mara", "import party/Mara.toml --replace")["differences"][0]
+    assert changed.endswith("Skills: Awareness from 51 to 55, Fletching from 70 to none, Stealth from 60 to 62")
+    assert "Climbing 61" in kept and "Fate: general 3" in kept
+    again = play("set Stealth 70 --as Mara", "import party/Mara.toml --replace")
+    assert again["differences"][-1] == "Nothing has changed for Mara Vane."
 
 
 def test_importing_again_keeps_levels_and_purchases_even_in_a_field_that_the_file_changed(d20):
@@ -183,3 +182,30 @@ def test_a_link_never_opens_a_later_namesakes_seat(d100):
     play("remove Odo", "add Odo Stealth 50")
     with crosstrain.open_campaign(FILE, link=(link.id, link.token)) as table, pytest.raises(crosstrain.Refused):
         table.roll("Stealth")
+
+
+def test_only_a_newcomer_is_said_to_join(d100):
+    play("remove Odo")
+    assert play("import party --replace")["message"] == "Odo joins; Grendel (NPC) and Mara Tull are brought up to date"
+    assert play("import party/Odo.toml --overwrite")["message"] == "Odo has a new sheet"
+    with opened("Odo") as table:
+        assert table.log(last=2)[0].summary == "Odo joins; Mara Tull is brought up to date"
+
+
+def test_a_file_is_known_by_an_old_name_only_while_the_character_still_has_it(d100):
+    play("rename Odo Otto")
+    assert "Odo (now called Otto)" in failure("import party/Odo.toml")
+    play("undo")
+    Path("otto.toml").write_text(D100["Odo"].replace("Odo", "Otto"))
+    assert play("import otto.toml")["message"] == "Otto joins"
+
+
+@pytest.mark.parametrize("command", ["rename Odo Mara", "add Mara 'Stealth 40' --npc"])
+def test_a_name_that_used_to_find_somebody_else_is_pointed_out(d100, command):
+    assert 'From now on "Mara" means this character, and no longer Mara Tull.' in play(command)["reminders"]
+
+
+def test_only_those_who_change_sides_are_said_to(d100):
+    assert play("set --player --as Odo --as Grendel")["message"] == "From now on, Grendel is a player character"
+    assert "Nothing changes" in play("set --player --as Odo")["message"]
+    assert len(entries()) == 2

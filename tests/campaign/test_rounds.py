@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.campaign.playing import entries, failure, play, sheet
+from tests.campaign.playing import entries, failure, opened, play, sheet
 
 RACE = "roll 'Difficult Climb vs Difficult Climb by Grendel' --all --dice 41,9,41,9,41,9"
 SNEAK = "roll 'Stealth vs Awareness by Grendel' --all --dice 21,21,81"
@@ -104,3 +104,10 @@ def test_a_condition_for_one_test_ends_once_for_each_and_comes_back_with_undo(d1
     assert emls() == [60, 40]
     play("amend --as Mara --without luck")
     assert emls() == [70, 40]
+
+
+def test_an_opponents_fate_is_told_once_however_many_face_it(d100):
+    play("roll 'Stealth by Mara vs Awareness' --each Odo --each Grendel --dice 82,31,31", "fate --as Mara --dice 41")
+    with opened("Mara") as table:
+        for told in ([each.summary for each in table.log()], [each["summary"] for each in entries()]):
+            assert sum("calls on Fate" in each for each in told) == 1

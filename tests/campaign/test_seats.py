@@ -58,7 +58,7 @@ FORBIDDEN = {
     "who": lambda t: t.who("Stealth", npcs=True),
     "add": lambda t: t.add("Twin", "Stealth 90"),
     "import": lambda t: t.import_("party"),
-    "export": lambda t: t.export("out"),
+    "export": lambda t: t.export("out", "Odo"),
     "rename": lambda t: t.rename("Mara", "Mab"),
     "remove": lambda t: t.remove("Odo"),
     "npc": lambda t: t.set_npc("Odo"),

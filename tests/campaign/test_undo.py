@@ -1,6 +1,7 @@
 import pytest
 
 from tests.campaign.playing import entries, failure, play, sheet
+from tests.running import run
 
 TIRING = "roll Difficult Climb --as Mara --dice 41,9"
 
@@ -84,3 +85,9 @@ def test_undo_for_a_character_takes_back_the_latest_that_is_theirs(d100):
 def test_a_track_is_not_undone_from_under_its_rolls(d100):
     play("track start wall Climbing --goal 5", "roll --track wall --as Mara")
     assert "Entry 3" in failure("undo --entry 2")
+
+
+def test_an_undo_names_each_roll_once_and_is_not_called_secret(d100):
+    play("roll 'Difficult Climb [steep]' --as Mara --dice 41,1", "amend --dice 42")
+    told = "Undid entries 2 and 3: Mara Tull · Difficult Climb [steep]: 600 feet gained Entry 4."
+    assert run("undo --entry 2").text == told

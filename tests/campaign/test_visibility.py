@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from crosstrain import Malformed, Refused, Unknown
+from crosstrain import CrosstrainError, Malformed, Refused, Unknown
 from crosstrain.campaign.history import Reading
 from tests.campaign.playing import FILE, entries, opened, play
 from tests.running import run
@@ -286,3 +286,49 @@ def test_a_secret_track_leaves_no_trace(d100):
             table.roll(track="tun")
     play("track end tunnel")
     assert views(MARA) == []
+
+
+def test_a_players_view_holds_nothing_that_was_written_for_the_gm(d100):
+    play("condition add curse -10 --secret", "roll Stealth --as Mara --without curse --dice 11", "amend --dice 99")
+    assert not re.search("curse|Amended entry|Success", all_that_players_get())
+
+
+SECRETS = {
+    "roll": ["roll 'Difficult Climb' --as Odo --secret --dice 99,10", "fate --as Odo --dice 41"],
+    "condition": ["condition add curse -10 --as Odo --secret"],
+    "track": ["track start walls Climbing --goal 5 --secret", "roll --track walls --as Mara"],
+    "note": ["note Grendel waits --secret"],
+    "character": ["add 'Mara Odile' 'Guile 50' --npc", "condition add rage +5 --as Odile", "roll Guile --as Odile"],
+    "undone": ["note Oops", "undo"],
+}
+QUESTIONS = (
+    *(lambda table, what=what: table.list(what).data for what in ("characters", "skills", "conditions", "tracks")),
+    *(lambda table, test=test: table.odds(test) for test in ("Guile", "Stealth (Metalcraft)", "Stealth by Odile")),
+    lambda table: table.odds("Stealth", assist="Od"),
+    lambda table: table.odds(track="wal"),
+    lambda table: table.sheet("Mara").data,
+    lambda table: table.log("Odile"),
+    lambda table: [words_in(each) for each in (*table.log(last=3), *table.latest_rolls())],
+    lambda table: table.roll("Climbing", dice=[82]),
+    lambda table: table.fate(dice=[41]),
+    lambda table: table.roll(track="wal", dice=[11]),
+)
+
+
+def answers_to(seat):
+    answers = []
+    with opened(seat) as table:
+        for question in QUESTIONS:
+            try:
+                answers.append(str(question(table)))
+            except CrosstrainError as error:
+                answers.append((error.kind, error.cause, error.hint, error.remedies))
+    return answers
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_player_gets_the_same_answers_and_errors_with_a_secret_as_without(d100, secret):
+    play("track start wall Climbing --goal 5", "roll Stealth --as Mara", "backup plain")
+    without = answers_to(MARA)
+    play("restore plain.backup", *SECRETS[secret])
+    assert answers_to(MARA) == without

@@ -18,6 +18,7 @@ ENDING = [name for name in COMMANDS if name != "serve"]
 D20_DEMO = "init vale --demo --rules fields"
 BEFORE = {
     "fate": ["init vale --demo", "roll Stealth --as Tamsin"],
+    "weakness": ["init vale --demo", "roll 'Blood Loss' --as Tamsin --dice 99"],
     "bid": [D20_DEMO, "roll Strength --as Dagna --dice 19"],
     "amend": ["init vale --demo", "roll Climbing --as Tamsin"],
     "condition remove": ["init vale", "condition add darkness -20"],

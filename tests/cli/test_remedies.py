@@ -47,3 +47,10 @@ def test_the_remedy_for_an_amendment_amends_the_same_roll(d20):
 def test_a_suggested_command_is_quoted_so_that_a_shell_expands_nothing(d100):
     command = offered(["roll", "Fletching (Metalcraft) -5 $cheap", "--as", "Mara"])[0]
     assert command.startswith("roll '") and "$cheap" in shlex.split(command)[1]
+
+
+def test_a_hint_names_the_campaign_that_the_command_did():
+    play("init hill", "init dale --demo", "track start wall Climbing --goal 2 --campaign dale")
+    play("roll --track wall --as Nib --campaign dale")
+    assert "Who makes this test of wall?" in run("roll --track wall --campaign dale").text
+    assert run(run("undo --entry 2 --campaign dale").text.partition("Undo it: crosstrain ")[2]).status == 0

@@ -1,6 +1,6 @@
 """Amending a roll: it keeps its dice, and all else that it is not told to change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -8,8 +8,8 @@ from crosstrain.campaign import gradings, rolls
 from crosstrain.campaign.campaign import Campaign, Moment
 from crosstrain.campaign.gradings import Grading
 from crosstrain.campaign.permissions import gm_only
-from crosstrain.campaign.store.log import AMEND, Sight
-from crosstrain.campaign.store.records import EntryRecord, cast_of, recorded
+from crosstrain.campaign.store.log import AMEND, Entry, Sight
+from crosstrain.campaign.store.records import EntryRecord, RollRecord, cast_of, recorded
 from crosstrain.campaign.visibility import Receipt, gm_view, guarded
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice
@@ -17,11 +17,9 @@ from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold, same
 from crosstrain.core.phrases import listed
 from crosstrain.core.plain_dice import are_plain_dice
-from crosstrain.core.request import Request
+from crosstrain.core.request import Request, Visibility
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.game import Game
-
-Change = Callable[[Request], Request]
 
 NOTHING = Request("")
 OPTIONS = ("tiebreak", "ties", "basic", "overrule", "untrained")
@@ -46,7 +44,7 @@ def amend(
     if added.is_round or added.track or added.until_done:
         raise Malformed("An amendment cannot make a roll part of a round or a track. Undo it, and roll again.")
     with campaign.writing():
-        found = _meant(campaign, entry, who, dice)
+        found = _meant(campaign, entry, who)
         seat = gradings.opponent_seat(campaign, found[0])
         if seat and who and campaign.now.id_of(who) in found[0].entry.roll.sides[seat - 1].testers:
             found = [found[0], *gradings.facing_the_same(campaign, found[0])]
@@ -60,7 +58,7 @@ def amend(
         return _record(campaign, revised, added, notes)
 
 
-def _meant(campaign: Campaign, entry: int | str | None, who: str | None, dice: Dice) -> list[Grading]:
+def _meant(campaign: Campaign, entry: int | str | None, who: str | None) -> list[Grading]:
     latest = next(gradings.latest_first(campaign), None) if entry is None and not who else None
     if latest and latest.sights.own is Sight.NOTHING:
         question = f"Which roll? The latest is a secret one, entry {latest.root}: {gm_view(latest).text}."
@@ -77,7 +75,7 @@ def _with_opponents_dice(grading: Grading, seat: int, dice: Dice) -> Grading:
     return replace(grading, roll=replace(roll, faces=roll.faces | throw.faces, sources=sources))
 
 
-def moment_of(campaign: Campaign, grading: Grading) -> Moment:
+def _moment_of(campaign: Campaign, grading: Grading) -> Moment:
     """The table just before a roll. The opponent of a round rolled before its first entry."""
     root, seat = campaign.entries[grading.root], gradings.opponent_seat(campaign, grading)
     opponents = grading.entry.roll.sides[seat - 1].testers if seat else ()
@@ -85,7 +83,7 @@ def moment_of(campaign: Campaign, grading: Grading) -> Moment:
 
 
 def _amended(campaign: Campaign, grading: Grading, added: Request, drop: Sequence[str], dice: Dice) -> Roll:
-    moment, roll = moment_of(campaign, grading), grading.roll
+    moment, roll = _moment_of(campaign, grading), grading.roll
     old = replace(roll.request, who=roll.request.who or _only_tester(roll))
     request = _laid_over(_dropped(old, drop, moment.game), _as_named_then(campaign, added, moment))
     if replace(request, visibility=old.visibility) != old:
@@ -166,7 +164,7 @@ def _dropped(request: Request, drop: Sequence[str], game: Game) -> Request:
         parts = parts_of(request, game)
         helper = game.party.full_name(typed) if typed in game.party else ""
         if (name := same(typed, parts) or same(helper, parts)) is None:
-            choices = f"It has {listed(parts)}." if parts else "It has no part that could be."
+            choices = f"It has {listed(parts)}." if parts else "It has nothing that could be dropped."
             raise Unknown(f'That roll has no "{typed}" to drop. {choices}')
         request = parts[name]
     return request
@@ -178,7 +176,7 @@ def _facing_one_roll(campaign: Campaign, revised: list[tuple[Grading, Roll]], se
     if len(model.prepared.sides) < 2 or model.rollers[2 - seat].names == first.roll.rollers[seat - 1].names:
         raise Refused("That roll is part of a round against one opponent, and must stay so. Undo it, and roll again.")
     opponent, rolled = model.prepared.sides[seat - 1], {old.root: roll for old, roll in revised}
-    all_ = [(first, model)]
+    changed = [(first, model)]
     for other in gradings.facing_the_same(campaign, first):
         roll = rolled.get(other.root, other.roll)
         assert isinstance(roll.prepared, PreparedContest)
@@ -187,8 +185,8 @@ def _facing_one_roll(campaign: Campaign, revised: list[tuple[Grading, Roll]], se
             roll = replace(roll, prepared=prepared, request=replace(roll.request, text=prepared.test))
         roll = gradings.with_opponent_of(roll, model, seat).after({}, Dice())
         if other.root in rolled or (roll.prepared, roll.faces) != (other.roll.prepared, other.roll.faces):
-            all_.append((other, roll))
-    return all_
+            changed.append((other, roll))
+    return changed
 
 
 def _record(campaign: Campaign, revised: list[tuple[Grading, Roll]], added: Request, notes: list[str]) -> Receipt:
@@ -211,16 +209,28 @@ def _record(campaign: Campaign, revised: list[tuple[Grading, Roll]], added: Requ
 
 
 def _entry(campaign: Campaign, old: Grading, roll: Roll, added: Request) -> EntryRecord:
-    moment, visibility = moment_of(campaign, old), old.entry.sights.visibility
+    moment, visibility = _moment_of(campaign, old), old.entry.sights.visibility
     cast = cast_of(roll, moment.ids)
     if gone := [name for name, id in cast.items() if id not in campaign.now.names]:
-        raise Refused(f"{listed(gone)} has left the campaign, so that roll cannot be amended.")
+        raise Refused(f"That roll cannot be amended, since the campaign no longer has {listed(gone)}.")
     if roll.prepared != old.roll.prepared:  # A changed test may bring a secret with it.
         visibility = guarded(visibility, roll.rollers)
     record = recorded(roll, campaign.rules, cast, rolls.spent_by(roll, moment))
     words = f"Amended entry {old.root}"
     if added.without:
         words += f", without {listed(added.without)}"
-    if (was := old.entry.roll.explanation.headline) != record.explanation.headline:
-        words += f" (it was: {was})"
+    if was := list(_what_it_was(old.entry, record, added.visibility or visibility)):
+        words += f" (it was: {'; '.join(was)})"
     return EntryRecord(AMEND, words, "Amended", cast, added.visibility or visibility, record)
+
+
+def _what_it_was(old: Entry, new: RollRecord, visibility: Visibility) -> Iterator[str]:
+    """Each thing that a reader would see to be different, as it was before."""
+    if old.roll.explanation.title != new.explanation.title:
+        yield old.roll.explanation.title
+    if faces := [face for role, face in old.roll.faces.items() if new.faces[role] != face]:
+        yield f"a roll of {listed(faces)}"
+    if old.roll.explanation.headline != new.explanation.headline:
+        yield old.roll.explanation.headline.removesuffix(".")
+    if old.sights.visibility != visibility:
+        yield old.sights.visibility

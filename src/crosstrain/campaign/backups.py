@@ -2,20 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.permissions import gm_only
+from crosstrain.campaign.permissions import actors, gm_only
 from crosstrain.campaign.seats import renewed
-from crosstrain.campaign.store.database import Database, journal_of
+from crosstrain.campaign.store.database import RESTORE, Database, journal_of, mark_of
 from crosstrain.campaign.store.records import SeatRecord
 from crosstrain.campaign.store.state import NOW
-from crosstrain.core.character import Character
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused, Unknown, located
+from crosstrain.core.request import Hint
+from crosstrain.files import toml
 from crosstrain.files.source import plain_os_errors
 
 Progress = Callable[[Sequence[int]], Iterable[int]]
@@ -23,28 +24,34 @@ Progress = Callable[[Sequence[int]], Iterable[int]]
 SUFFIX = ".backup"
 KEPT = 10
 AUTOMATIC = "auto"
+THE_BACKUPS = Hint("See its backups", ("list", "backups"))
 
 
 def open_database(path: Path, progress: Progress = iter, *, untouched: bool = False, salvage: bool = False) -> Database:
-    """An older format is migrated, and a copy of it kept. With `untouched`, no change reaches the file."""
+    """An older format is migrated, and a copy of it kept. With `untouched`, no change reaches the file.
+
+    With `salvage`, a damaged file is opened to be read. Of an older format, that gives only the sheets.
+    """
 
     def upgrade(database: Database) -> None:
-        from crosstrain.campaign.store.migrations import migrate  # It imports both games.
+        from crosstrain.campaign.store.migrations import migrate, salvage_sheets  # Few campaigns ever need it.
 
-        if database.writable and not untouched and not salvage:
+        if salvage:
+            salvage_sheets(database)
+        elif database.writable and not untouched:
             migrate(database, lambda: database.copy_to(_new_copy(path, "format-1")), progress)
-            return
-        database.detach()
-        migrate(database, lambda: None, progress)
-        database.rows(f"PRAGMA query_only = {not untouched}")
+        else:
+            database.detach()
+            migrate(database, lambda: None, progress)
+        database.rows(f"PRAGMA query_only = {salvage or not (database.writable or untouched)}")
 
     database = Database(path, upgrade, salvage=salvage)
     try:
         if untouched:
             database.detach()
-        if not salvage and database.mark.exists():
+        if not salvage and mark_of(path).exists():
             check(Campaign(database))
-            database.mark.unlink(missing_ok=True)
+            mark_of(path).unlink(missing_ok=True)
     except BaseException:
         database.close()
         raise
@@ -125,24 +132,33 @@ def restore(path: Path, backup: Path, progress: Progress = iter) -> Path | None:
     The links stay as they are now, so none that was revoked comes back. If they cannot be read, all are made anew.
     """
     if backup.exists() and path.exists() and backup.samefile(path):
-        raise Refused(f"{backup} is the campaign itself. Choose one of its backups.")
-    with closing(open_database(backup, progress, untouched=True)) as source:
-        check(restored := Campaign(source))
-        try:
-            present = open_database(path, progress)
-        except (Malformed, Unknown):
-            return _replace_file(restored, path)
-        with closing(present):
-            try:
-                present.hold()
-                check(Campaign(present))
-            except Malformed:
-                present.close()
-                return _replace_file(restored, path)
+        raise Refused(f"{backup} is the campaign itself.", hint=THE_BACKUPS)
+    with closing(_sound(backup, progress)) as restored:
+        with suppress(Malformed, Unknown), closing(open_database(path, progress)) as present:
+            present.hold()
+            check(Campaign(present))
             _seat(restored, Campaign(present).seats.all())
             present.copy_to(kept := _new_copy(path, "before-restore"))
-            source.overwrite(present)
+            restored.database.overwrite(present)
             return kept
+        return _replace_file(restored, path)
+
+
+def _sound(backup: Path, progress: Progress) -> Campaign:
+    """A temporary copy of a backup, checked whole."""
+    if not os.path.isfile(backup):  # noqa: PTH113
+        raise Unknown(f"{backup}: There is no such backup.", hint=THE_BACKUPS)
+    try:
+        with ExitStack() as unless_sound:
+            database = unless_sound.enter_context(closing(open_database(backup, progress, untouched=True)))
+            check(restored := Campaign(database))
+            unless_sound.pop_all()
+    except Malformed as error:
+        if error.hint != RESTORE:
+            raise
+        cause = f"{backup} is damaged, or is no backup of a campaign, so nothing was restored."
+        raise Malformed(cause, hint=THE_BACKUPS) from error
+    return restored
 
 
 def _replace_file(restored: Campaign, path: Path) -> Path | None:
@@ -156,6 +172,7 @@ def _replace_file(restored: Campaign, path: Path) -> Path | None:
         if journal_of(path).exists():
             shutil.move(journal_of(path), journal_of(kept or fresh.with_suffix(".lost")))
         fresh.replace(path)
+        mark_of(path).unlink(missing_ok=True)
     return kept
 
 
@@ -174,15 +191,20 @@ def _seat(campaign: Campaign, seats: Iterable[SeatRecord]) -> None:
             campaign.seats.put(seat.id, seat)
 
 
-@gm_only
-def readable_sheets(campaign: Campaign) -> Iterator[tuple[str, Character | None]]:
-    """Each character's name, with its sheet unless that is damaged."""
+def export(campaign: Campaign, folder: Path, who: str | None, *, replace: bool) -> tuple[list[Path], list[str]]:
+    """The files that were written, and the names of any characters whose sheets are damaged."""
     now = campaign.before(NOW)  # The log need not be read for it.
-    for id, name in now.names.items():
+    if campaign.seat.is_gm:
+        ids = [now.id_of(who)] if who else list(now.names)
+    else:
+        ids = [now.ids[name] for name in actors(campaign, who)]
+    sheets, lost = [], []
+    for id in ids:
         try:
-            yield name, now.character(id)
+            sheets.append(now.character(id))
         except Malformed:
-            yield name, None
+            lost.append(now.names[id])
+    return toml.save(sheets, folder, replace=replace), lost
 
 
 def keep_backup_or_say_why(campaign: Campaign) -> str:

@@ -14,13 +14,14 @@ from crosstrain.campaign.visibility import Receipt, receipt
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold, identity, pick, proper
 from crosstrain.core.phrases import listed
-from crosstrain.core.request import NAME_SOMEONE
+from crosstrain.core.request import NAME_SOMEONE, Hint
 from crosstrain.core.scene import Condition
 from crosstrain.core.validation import LARGEST_NUMBER
 from crosstrain.game import Game, RuleSets
 
 MOST_TARGETS = 100
 MOST_REACHED = 200
+MOST_SHOWN = 12
 BETWEEN_TARGETS = re.compile(r"\s+(?:and|or|&)\s+", re.IGNORECASE)
 
 
@@ -40,7 +41,7 @@ def add_condition(campaign: Campaign, condition: Condition, who: Sequence[str] =
             record = replace(converted(each, ConditionRecord), who=now.ids.get(each.who or ""), id=secrets.token_hex(6))
             place = condition_place(record.name, record.who, record.players)
             if place in there and not there[place].spent:
-                raise Refused(f"There is a condition {there[place]} already. Remove it first, or choose another name.")
+                raise Refused(f"That condition is there already: {there[place]}. Remove it, or choose another name.")
             writes[place] = record
         reach = {target: game.ruleset().reach(target) for target in condition.on}
         notes = [f"On {target}: {listed(names, most=MOST_REACHED)}." for target, names in reach.items() if names]
@@ -85,17 +86,19 @@ def remove_condition(campaign: Campaign, name: str, who: Sequence[str] = (), *, 
 
 
 def _meant(named: list[Condition], who: Sequence[str], players: bool, game: Game) -> list[Condition]:
+    """With nobody named: everyone's, or else the only one."""
+    whose = f'The condition "{named[0].name}" is for {listed(each.whom for each in named)}'
     if not who and not players:
         found = [each for each in named if not each.who and not each.players] or named
         if len(found) > 1:
-            raise Ambiguous(f"Whose {named[0].name}: {listed((each.whom for each in found), 'or')}?", hint=NAME_SOMEONE)
+            raise Ambiguous(f"{whose}. Whose is to be removed?", hint=NAME_SOMEONE)
         return found
     if lacking := [name for name in who if name not in (each.who for each in named)]:
-        raise Unknown(f"{listed(lacking)} has no {named[0].name} of their own: there is {listed(named)}.")
+        raise Unknown(f"{whose}, and not for {listed(lacking, 'or')} in particular.")
     theirs = {*who, *(game.party.players() if players else ())}
     if found := [each for each in named if each.who in theirs or (players and each.players)]:
         return found
-    raise Unknown(f"The player characters have no {named[0].name} of their own: there is {listed(named)}.")
+    raise Unknown(f"{whose}, and not for the player characters in particular.")
 
 
 def _record(
@@ -128,9 +131,9 @@ def clear_ruling(campaign: Campaign, words: str) -> Receipt:
         holding = [each for each in worded if all(fold(word) in fold(each) for word in words.split() or [" "])]
         found = [words] if words in worded else holding
         if not found:
-            raise Unknown(f'No ruling speaks of "{words}". There {"is " + listed(worded) if worded else "are none"}.')
+            raise Unknown(f'No ruling speaks of "{words}".', hint=Hint("See them all", ("list", "rulings")))
         if len(found) > 1:
-            raise Ambiguous(f"Which ruling: {listed(found, 'or')}?")
+            raise Ambiguous(f"Which ruling? {len(found)} hold those words: {'; '.join(found[:MOST_SHOWN])}.")
         record = EntryRecord("ruling", f"Ruling cleared: {found[0]}")
         return receipt(campaign, campaign.record(record, {worded[found[0]]: None}))
 

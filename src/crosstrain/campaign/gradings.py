@@ -32,7 +32,7 @@ class Grading(Struct, frozen=True):
 
 def grading_of(campaign: Campaign, entry: Entry) -> Grading:
     with campaign.database.explained():
-        return Grading(entry, revived(entry.record, campaign.rules))
+        return Grading(entry, revived(entry.roll, campaign.rules, entry.record.dice))
 
 
 def find(campaign: Campaign, entry: int | str | None, who: str | None, *, waiting: bool = False) -> list[Grading]:
@@ -58,8 +58,10 @@ def find(campaign: Campaign, entry: int | str | None, who: str | None, *, waitin
         together = [each for each in _parallel(campaign, latest) if each.waits]
     elif latest := next(filter(is_meant, latest_first(campaign, id)), None):
         together = _parallel(campaign, latest)
+    elif name:
+        raise Refused(f"{name} has made no roll to act on.")
     else:
-        raise Refused(f"There is no roll {f'of {name}' if name else 'in the open'} to act on.", hint=NAME_THE_ROLL)
+        raise Refused("There is no roll to act on that players know of.", hint=NAME_THE_ROLL)
     return [grading_of(campaign, each) for each in together if is_meant(each)]
 
 

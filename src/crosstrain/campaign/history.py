@@ -27,21 +27,8 @@ from crosstrain.game import GAMES, ruleset_type
 LONGEST_NOTE = 2000
 DUE_LOOK_BACK = 12  # Rolls.
 # Of entries, besides the games' moves.
-KINDS = (
-    *ROLLS,
-    AMEND,
-    UNDO,
-    REDO,
-    "import",
-    "rename",
-    "remove",
-    "condition",
-    "ruling",
-    "house",
-    "track",
-    "note",
-    "evening",
-)
+KINDS = (*ROLLS, AMEND, UNDO, REDO, "note", "evening", "track", "condition", "ruling", "house")
+KINDS_OF_ROSTER = ("import", "rename", "remove")
 # What could begin emphasis, a tag, a table, a formula or a link.
 MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|$]|(?<=:)/|(?<=www)\.")
 # What begins a formula, in ASCII and in the full-width forms that some spreadsheets take too.
@@ -71,8 +58,10 @@ class Evening(Struct, frozen=True):
 
 @gm_only
 def note(campaign: Campaign, text: str, *, secret: bool = False) -> Receipt:
-    if len(text) > LONGEST_NOTE or not (words := tidy(text)):
-        raise Malformed(f"A note is limited to between 1 and {LONGEST_NOTE:,} characters.")
+    if len(text) > LONGEST_NOTE:
+        raise Malformed(f"A note is limited to {LONGEST_NOTE:,} characters.")
+    if not (words := tidy(text)):
+        raise Malformed("The note is empty.")
     record = EntryRecord("note", words, "" if secret else words, visibility="secret" if secret else "public")
     return receipt(campaign, campaign.record(record, {}))
 
@@ -97,7 +86,7 @@ def evenings(campaign: Campaign) -> list[Evening]:
     firsts, found = campaign.entries.evenings(), []
     for number in range(1, len(firsts) + 1):
         span = _span(firsts, number)
-        first = next(campaign.entries.newest_first(replace(span, kinds=ROLLS)), None)
+        first = next(campaign.entries.oldest_first(replace(span, kinds=ROLLS)), None)
         time = first.record.time if first else None
         ended = number < len(firsts) or campaign.has_ended(number)
         found.append(Evening(number, time.astimezone().date() if time else None, ended))
@@ -147,6 +136,8 @@ def _seat(campaign: Campaign, reading: Reading) -> Seat:
 
 
 def _seen(campaign: Campaign, reading: Reading) -> Iterable[tuple[Entry, View]]:
+    if reading.last is not None and reading.last < 0:
+        raise Malformed("The number of entries to show cannot be negative.")
     seat, rules, who = _seat(campaign, reading), campaign.rules, _whose(campaign, reading.who)
     only = replace(_span(campaign.entries.evenings(), reading.evening), who=who, kinds=_kinds(reading))
     if reading.before is not None:
@@ -160,7 +151,7 @@ def _seen(campaign: Campaign, reading: Reading) -> Iterable[tuple[Entry, View]]:
 def _kinds(reading: Reading) -> tuple[str, ...]:
     if not reading.kinds:
         return ()
-    known = [*KINDS, *(move.kind for ruleset in GAMES for move in ruleset_type(ruleset).moves())]
+    known = [*KINDS, *KINDS_OF_ROSTER, *(move.kind for ruleset in GAMES for move in ruleset_type(ruleset).moves())]
     return tuple(pick(kind, dict.fromkeys(known), "kind of entry") for kind in reading.kinds)
 
 
@@ -227,16 +218,16 @@ def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:
 
 
 def story(campaign: Campaign, reading: Reading) -> Iterator[View]:
-    """As `read`, but the rolls towards a finished total are told as one, in the place of the last."""
-    seat, finished = _seat(campaign, reading), {}
+    """As `read`, but the rolls towards a track's finished totals are told as one, in the place of the last."""
+    seat, who, finished = _seat(campaign, reading), _whose(campaign, reading.who), {}
     for entry, shown in _seen(campaign, reading):
         if entry.track and entry.track not in finished:
-            finished[entry.track] = tracks.finished(campaign, entry.track, seat)
+            finished[entry.track] = tracks.finished(campaign, entry.track, seat, who)
         totals = finished[entry.track] if entry.track and not entry.undone else {}
         if entry.root not in totals:
             yield shown
         elif entry.current and (words := totals[entry.root]):
-            yield replace(shown, kind="track", summary=words, explanation=None, dice=(), whole=None)
+            yield replace(shown, kind="track", summary=words, explanation=None, dice=(), roll=None)
 
 
 def recap(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:

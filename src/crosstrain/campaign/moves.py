@@ -1,6 +1,7 @@
 """Playing any game's moves: the campaign sets the situation, and stores the outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from crosstrain.campaign import gradings, rolls
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.gradings import Grading
 from crosstrain.campaign.permissions import Forbidden, actor, actors, known_game, permit
-from crosstrain.campaign.store.log import Entry, Sight
+from crosstrain.campaign.store.log import Sight
 from crosstrain.campaign.store.records import EntryRecord, recorded
 from crosstrain.campaign.store.state import Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, receipt, sight
@@ -20,6 +21,8 @@ from crosstrain.core.move import Edit, Move, Offer, Outcome, RollMove, RollSitua
 from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE, OVERRULE, Everyone
 from crosstrain.core.roll import Roll
+from crosstrain.core.validation import validated
+from crosstrain.game import GAMES, ruleset_type
 
 MOST_NAMED = 30  # Characters, in the words of one entry.
 
@@ -30,6 +33,19 @@ class Offers(Struct, frozen=True):
     who: str
     offers: Sequence[Offer]
     lapsed: bool  # The roll is of an earlier evening, so a move needs the GM's reason.
+
+
+def move_named(campaign: Campaign, kind: str, given: Mapping[str, object]) -> Move:
+    """Of the campaign's game, if that has one that takes these options. The other game's is refused when played."""
+    games = sorted(GAMES, key=lambda rules: rules != campaign.rules)
+    kinds = (each for rules in games for each in ruleset_type(rules).moves() if each.kind == kind)
+    if (first := next(kinds, None)) is None:
+        raise Malformed(f'There is no move "{kind}".')
+    for each in chain([first], kinds):
+        if given.keys() <= set(each.__struct_fields__):
+            return validated(dict(given), each)
+    strange = listed(sorted(given.keys() - set(first.__struct_fields__)), "or")
+    raise Malformed(f"Under the {first.rules} rules, {kind} takes no {strange}.")
 
 
 def play(
@@ -116,15 +132,17 @@ def _on_roll(campaign: Campaign, move: RollMove, who: str | None, entry: int | s
     outcome = move.play(at)
     assert outcome.roll
     notes = [*outcome.notes, *dice.finish(outcome.roll.unreached)]
-    revised = [(grading, outcome.roll)]
+    records = [(grading, outcome.roll, _revision(campaign, grading, outcome.roll, move, outcome.edits[0]))]
     if at.seat == gradings.opponent_seat(campaign, grading):
         for other in gradings.facing_the_same(campaign, grading):
-            revised.append((other, gradings.with_opponent_of(other.roll, outcome.roll, at.seat).after({}, dice)))
-    records = [(old, roll, _revision(campaign, old, roll, move, outcome.edits[0])) for old, roll in revised]
+            roll = gradings.with_opponent_of(other.roll, outcome.roll, at.seat).after({}, dice)
+            follows = f"Entry {other.root} changes with it, since it faces the same roll"
+            record = _revision(campaign, other, roll, move, outcome.edits[0])
+            records.append((other, roll, replace(record, summary=follows, told="", actor=None)))
     writes = _edits(campaign, outcome) | gradings.effects(campaign, [(old, record) for old, _, record in records])
     entries = gradings.revise(campaign, records, writes)
     if others := [each.roll.explanation for each in entries[1:] if campaign.seat.is_gm]:
-        notes += [f"{told.title}: {told.headline}." for told in others]
+        notes += [f"{told.title}: {told.headline.removesuffix('.')}." for told in others]
     return rolls.told(campaign, entries[0], outcome.roll, notes, dict(outcome.data), outcome.hints)
 
 
@@ -179,7 +197,7 @@ def _revision(campaign: Campaign, old: Grading, roll: Roll, move: RollMove, edit
 
 def offers(campaign: Campaign, entry: int | str) -> list[Offers]:
     """What this seat could do about a roll, if this entry is that roll as it now is."""
-    found: Entry = find_entry(campaign, entry)
+    found = find_entry(campaign, entry)
     if not found.current or not (campaign.seat.is_gm or found.involves(campaign.seat.character)):
         return []
     grading, name = gradings.grading_of(campaign, found), actor(campaign, None)

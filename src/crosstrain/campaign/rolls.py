@@ -15,11 +15,11 @@ from crosstrain.campaign.store.state import TABLE, Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, guarded, receipt, view
 from crosstrain.core.answer import Grid, as_json
 from crosstrain.core.dice import Dice
-from crosstrain.core.errors import Barred, CrosstrainError, Malformed, Refused
+from crosstrain.core.errors import Ambiguous, Barred, CrosstrainError, Malformed, Refused
 from crosstrain.core.move import RollSituation
 from crosstrain.core.phrases import counted, listed
 from crosstrain.core.plain_dice import are_plain_dice
-from crosstrain.core.request import Hint, Remedy, Request, Visibility
+from crosstrain.core.request import NAME_SOMEONE, Hint, Remedy, Request, Visibility
 from crosstrain.core.roll import Prepared, Roll, default_visibility
 from crosstrain.game import Game
 from crosstrain.rounds import Round, prepare_round, testers_of
@@ -54,6 +54,8 @@ def bind(campaign: Campaign, moment: Moment, game: Game, request: Request, seat:
     try:
         return game.prepare(whole)
     except CrosstrainError as error:
+        if request.track and not request.who and error.hint == NAME_SOMEONE:
+            raise Ambiguous(f"Who makes this test of {whole.track}?", hint=NAME_SOMEONE) from None
         if request.track:  # A remedy adds to the track's test, as the request did.
             error.remedies = tuple(replace(r, request=replace(r.request, text=request.text)) for r in error.remedies)
         raise
@@ -195,8 +197,8 @@ def _run_in_short(receipts: Sequence[Receipt], seat: Seat) -> Grid:
     rows = []
     for place, each in enumerate(receipts, 1):
         assert each.entry and each.entry.explanation
-        whole, progress = each.entry.whole, as_json(each.data.get("progress"))
-        faces = ", ".join(map(str, whole.roll.faces.values())) if whole and whole.roll else ""
+        progress = as_json(each.data.get("progress"))
+        faces = ", ".join(map(str, each.entry.roll.faces.values())) if each.entry.roll else ""
         total = f"{progress['total']:,}" if progress else ""
         rows.append((str(each.number if seat.is_gm else place), faces, each.entry.explanation.headline, total))
     return Grid(("Entry" if seat.is_gm else "Test", "Dice", "Result", "Total"), tuple(rows))

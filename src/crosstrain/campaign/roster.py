@@ -3,18 +3,22 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Literal
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import Campaign
 from crosstrain.campaign.moves import MOST_NAMED, sheets_entry
 from crosstrain.campaign.permissions import actors, gm_only
+from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import Place, Writes, condition_place
 from crosstrain.campaign.visibility import Receipt, receipt
 from crosstrain.core.answer import as_json
-from crosstrain.core.character import Character, playing, refuse_crowd
+from crosstrain.core.character import Character, Party, playing, refuse_crowd
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, located
 from crosstrain.core.move import Edit
 from crosstrain.core.names import identity, proper
@@ -27,6 +31,22 @@ from crosstrain.files.loader import Loader, Skipped
 Namesakes = Literal["refuse", "replace", "overwrite"]
 
 MOST_REASONS = 20
+AGAIN = {
+    "replace": ("is brought up to date", "are brought up to date"),
+    "overwrite": ("has a new sheet", "have new sheets"),
+}
+
+# Each value of a sheet in words, by its heading and what it is called under that.
+Values = dict[tuple[str, str], str]
+
+
+class Arrival(Struct, frozen=True):
+    """A character as it was given, as it was in the campaign if it was there, and as it will be."""
+
+    id: str
+    given: Character
+    former: Character | None
+    sheet: Character
 
 
 @gm_only
@@ -41,6 +61,14 @@ def import_(campaign: Campaign, loader: Loader, *, npc: bool = False, namesakes:
     data = {**made.data, "imported": [character.name for character in characters], "skipped": as_json(skipped)}
     notes = (f"{counted(len(characters), 'character')} imported.", *made.notes, *reasons, *loader.remarks_on())
     return replace(made, data=data, notes=notes)
+
+
+@gm_only
+def add(campaign: Campaign, name: str, text: str, *, npc: bool = False, replace: bool = False) -> Receipt:
+    """Enters a character from a paper sheet. With `replace` it overwrites one of that name."""
+    character, remarks = campaign.now.game.ruleset().from_paper(name, text, npc)
+    made = admit(campaign, [character], namesakes="overwrite" if replace else "refuse")
+    return msgspec.structs.replace(made, data={**made.data, "name": character.name}, notes=(*remarks, *made.notes))
 
 
 def _sorted_out(loader: Loader, rules: str) -> tuple[list[Character], list[Skipped]]:
@@ -68,40 +96,54 @@ def admit(
     namesakes: Namesakes = "refuse",
     from_files: bool = False,
 ) -> Receipt:
-    """Brings them in as one entry. A file also updates a character who once had its name."""
+    """Brings them in as one entry. A file also updates a character who was renamed, and still has its name."""
     with campaign.writing():
         now = campaign.now
-        known = (campaign.state.former_names() if from_files else {}) | now.ids
-        present = {identity(name): id for name, id in known.items() if id in now.names}
-        _refuse_namesakes(characters, present, now.names, namesakes)
+        known = (_old_names(campaign) if from_files else {}) | now.ids
+        present = {identity(name): id for name, id in known.items()}
+        _refuse_namesakes(characters, present, now.names, namesakes, from_files)
         refuse_crowd(len(now.names) + sum(identity(each.name) not in present for each in characters))
+        arrivals = [
+            _arrival(campaign, given, present.get(identity(given.name)), namesakes, npc) for given in characters
+        ]
         writes: Writes = {}
-        edits, cast = [], {}
-        differences: list[str] = []
-        for given in characters:
-            playing(now.game.ruleset().kind, given)
-            id = present.get(identity(given.name)) or secrets.token_hex(6)
-            former = now.character(id) if id in now.names else None
-            character = _updated(campaign, id, former, given) if former and namesakes == "replace" else given
-            # A fresh copy of a hidden character's file must not bring it into the open.
-            character = replace(character, npc=npc or character.npc or bool(former and former.npc))
-            writes |= campaign.edits(id, character) | {_last_file(id): given}
-            edits.append(_arrival(character, former))
-            cast[character.name] = id
-            if former:
-                differences += _report(former, given, character, namesakes)
-        record = replace(sheets_entry(campaign, "import", edits, _arrivals), cast=cast)
-        return receipt(campaign, campaign.record(record, writes), {"differences": differences}, differences)
+        for each in arrivals:
+            writes |= campaign.edits(each.id, each.sheet) | {_last_file(each.id): each.given}
+        in_sight = [each for each in arrivals if not each.sheet.npc]
+        record = EntryRecord(
+            "import",
+            summary=_in_words(arrivals, namesakes),
+            told=_in_words(in_sight, namesakes),
+            cast={each.sheet.name: each.id for each in arrivals},
+            visibility="public" if in_sight else "secret",
+        )
+        differences = list(_differences(arrivals, namesakes))
+        taken = [
+            note for each in arrivals if not each.former for note in _takes_a_name(now.game.party, each.sheet.name)
+        ]
+        return receipt(campaign, campaign.record(record, writes), {"differences": differences}, [*differences, *taken])
+
+
+def _old_names(campaign: Campaign) -> dict[str, str]:
+    roster = campaign.now.roster
+    return {
+        name: id for name, id in campaign.state.former_names().items() if id in roster and name in roster[id].aliases
+    }
 
 
 def _refuse_namesakes(
-    characters: Sequence[Character], present: Mapping[str, str], names: Mapping[str, str], namesakes: Namesakes
+    characters: Sequence[Character],
+    present: Mapping[str, str],
+    names: Mapping[str, str],
+    namesakes: Namesakes,
+    from_files: bool,
 ) -> None:
-    taken = Counter(names[id] for each in characters if (id := present.get(identity(each.name))))
-    if taken and namesakes == "refuse":
-        hint = Hint("To take what has changed", options={"replace": True})
-        raise Refused(f"The campaign has {listed(taken, most=5)} already.", hint=hint)
-    if twice := [name for name, times in taken.items() if times > 1]:
+    there = [(each.name, names[id]) for each in characters if (id := present.get(identity(each.name)))]
+    if there and namesakes == "refuse":
+        called = (now if identity(given) == identity(now) else f"{given} (now called {now})" for given, now in there)
+        hint = Hint("To take what has changed" if from_files else "To overwrite the sheet", options={"replace": True})
+        raise Refused(f"The campaign has {listed(called, most=5)} already.", hint=hint)
+    if twice := [name for name, times in Counter(now for _, now in there).items() if times > 1]:
         raise Ambiguous(f"Two of these are {twice[0]}, under an old name and a new one. Leave one out.")
 
 
@@ -109,14 +151,29 @@ def _last_file(id: str) -> Place:
     return Place("file", id, "sheet")
 
 
-def _arrival(character: Character, former: Character | None) -> Edit:
-    marks = [mark for mark, holds in (("NPC", character.npc), ("a new sheet", former)) if holds]
-    words = f"{character.name} ({', '.join(marks)})" if marks else character.name
-    return Edit(character, words, words)
+def _arrival(campaign: Campaign, given: Character, id: str | None, namesakes: Namesakes, npc: bool) -> Arrival:
+    playing(campaign.now.game.ruleset().kind, given)
+    if id is None:
+        return Arrival(secrets.token_hex(6), given, None, replace(given, npc=npc or given.npc))
+    former = campaign.now.character(id)
+    sheet = _updated(campaign, id, former, given) if namesakes == "replace" else given
+    # A fresh copy of a hidden character's file must not bring it into the open.
+    return Arrival(id, given, former, replace(sheet, npc=npc or sheet.npc or former.npc))
 
 
-def _arrivals(names: Sequence[str]) -> str:
-    return f"{listed(names, most=MOST_NAMED)} {'joins' if len(names) == 1 else 'join'}"
+def _in_words(arrivals: Sequence[Arrival], namesakes: Namesakes) -> str:
+    def clause(are_new: bool, one: str, several: str) -> str:
+        sheets = [each.sheet for each in arrivals if (each.former is None) == are_new]
+        names = listed((each.name + " (NPC)" * each.npc for each in sheets), most=MOST_NAMED)
+        return names and f"{names} {one if len(sheets) == 1 else several}"
+
+    return "; ".join(filter(None, (clause(True, "joins", "join"), clause(False, *AGAIN.get(namesakes, ("", ""))))))
+
+
+def _takes_a_name(party: Party[Character], name: str, former: str = "") -> Iterator[str]:
+    """A whole name wins over a part of one, so a newcomer can take what the table calls somebody else."""
+    if party.is_called(name) and name in party and (other := party.full_name(name)) != former:
+        yield f'From now on "{name}" means this character, and no longer {other}.'
 
 
 # Importing again
@@ -151,27 +208,51 @@ def _merged(last: Any, ours: Any, theirs: Any) -> Any:
     return theirs
 
 
-def _report(former: Character, given: Character, after: Character, namesakes: Namesakes) -> Iterator[str]:
-    old, filed, new = (dict(_leaves(_document(each))) for each in (former, given, after))
-    changed = [f"{path} was {old.get(path, 'none')}, now {new.get(path, 'none')}" for path in _differing(old, new)]
-    kept = [f"{path} {new.get(path, 'none')}" for path in _differing(filed, new)]
-    heading = "is changed by the file" if namesakes == "replace" else "is overwritten, and loses what differs"
-    yield f"{after.name} {heading}: {'; '.join(changed)}." if changed else f"{after.name} is unchanged."
-    if kept:
-        yield f"{after.name} keeps from play: {'; '.join(kept)}."
+def _differences(arrivals: Sequence[Arrival], namesakes: Namesakes) -> Iterator[str]:
+    """For those who were there already: what has changed, and what is kept although the file says otherwise."""
+    unchanged = []
+    for each in arrivals:
+        if each.former is None:
+            continue
+        name, (old, given, new) = each.sheet.name, map(_values, (each.former, each.given, each.sheet))
+        changed = {at: f"from {old.get(at, 'none')} to {new.get(at, 'none')}" for at in _differing(old, new)}
+        if changed:
+            heading = f"What the file changes for {name}" if namesakes == "replace" else f"What {name} loses or gains"
+            yield _by_heading(heading, changed)
+        else:
+            unchanged.append(name)
+        if kept := {at: new.get(at, "none") for at in _differing(given, new)}:
+            yield _by_heading(f"What {name} keeps from play", kept)
+    if unchanged:
+        yield f"Nothing has changed for {listed(unchanged, most=MOST_NAMED)}."
 
 
-def _differing(first: Mapping[str, str], second: Mapping[str, str]) -> list[str]:
-    return [path for path in {**first, **second} if first.get(path) != second.get(path)]
+def _differing(first: Values, second: Values) -> list[tuple[str, str]]:
+    return sorted(at for at in first | second if first.get(at) != second.get(at))
 
 
-def _leaves(document: Document, above: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in document.items():
-        path = f"{above}, {key}" if above else key.replace("_", " ").capitalize()
-        if isinstance(value, dict):
-            yield from _leaves(value, path)
-        elif value or (type(value) is int):
-            yield path, listed(value) if isinstance(value, list) else "yes" if value is True else str(value)
+def _by_heading(title: str, values: Values) -> str:
+    lines = [
+        f"- {heading}: {', '.join(f'{name} {values[heading, name]}'.strip() for _, name in places)}"
+        for heading, places in groupby(values, key=itemgetter(0))
+    ]
+    return "\n".join([f"{title}:", *lines])
+
+
+def _values(character: Character) -> Values:
+    return {
+        (key.replace("_", " ").capitalize(), name): words
+        for key, value in _document(character).items()
+        for name, words in _leaves(value)
+    }
+
+
+def _leaves(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, f"{name} {key}".strip())
+    elif value or type(value) is int:
+        yield name, listed(value) if isinstance(value, list) else "yes" if value is True else str(value)
 
 
 # Changes that are the same in both games
@@ -185,7 +266,8 @@ def rename(campaign: Campaign, who: str, new: str) -> Receipt:
         if (name := proper(new)) == old.name:
             raise Refused(f"{name} is called that already.")
         renamed = replace(old, name=name, aliases=(old.name, *old.aliases)).with_proper_names()
-        return _change(campaign, "rename", old, renamed, f"{old.name} is now called {name}")
+        notes = tuple(_takes_a_name(campaign.now.game.party, name, old.name))
+        return replace(_change(campaign, "rename", old, renamed, f"{old.name} is now called {name}"), notes=notes)
 
 
 @gm_only
@@ -193,13 +275,21 @@ def set_npc(
     campaign: Campaign, who: str | Sequence[str], npc: bool = True, everyone: Everyone | None = None
 ) -> Receipt:
     with campaign.writing():
-        now, edits = campaign.now, []
-        writes: Writes = {}
-        for name in actors(campaign, who, everyone):
-            words = f"{name} is now a {'non-player' if npc else 'player'} character"
-            edits.append(Edit(replace(now.game.party[name], npc=npc), words, words))
-            writes |= campaign.edits(now.ids[name], edits[-1].character)
-        return receipt(campaign, campaign.record(sheets_entry(campaign, "set", edits), writes))
+        now, kind = campaign.now, "non-player" if npc else "player"
+        named = [now.game.party[name] for name in actors(campaign, who, everyone)]
+        changed = [replace(each, npc=npc) for each in named if each.npc != npc]
+        if not changed:
+            return Receipt(None, headline=f"Nothing changes, since {_are([each.name for each in named], kind)} already")
+        writes = {place: value for each in changed for place, value in campaign.edits(now.ids[each.name], each).items()}
+        edits = [Edit(each, each.name, each.name) for each in changed]
+        record = sheets_entry(campaign, "set", edits, lambda names: f"From now on, {_are(names, kind)}")
+        return receipt(campaign, campaign.record(record, writes))
+
+
+def _are(names: Sequence[str], kind: str) -> str:
+    return (
+        f"{listed(names, most=MOST_NAMED)} {f'is a {kind} character' if len(names) == 1 else f'are {kind} characters'}"
+    )
 
 
 @gm_only

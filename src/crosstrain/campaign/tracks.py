@@ -67,8 +67,8 @@ def start_track(
     name = proper(name)
     with campaign.writing():
         now = campaign.now
-        if identity(name) in (identity(track.name) for track in now.tracks):
-            raise Refused(f"There is a track called {name} already. End it first, or choose another name.")
+        if taken := [track.name for track in now.tracks if identity(track.name) == identity(name)]:
+            raise Refused(f"There is a track called {taken[0]} already. End it first, or choose another name.")
         if len(now.tracks) >= MOST_TRACKS:
             raise Malformed(f"Open tracks are limited to {MOST_TRACKS}. End one first.")
         ruleset, parsed, _ = now.game.parse(Request(test))
@@ -87,7 +87,7 @@ def start_track(
         )
         each = "together" if track.shared else "each"
         words = f"Track started: {name}, {track.test}, to {amount(track.goal, track.unit)} {each}"
-        entry = campaign.record(_entry(track, words, words), {place_of(track.id): track})
+        entry = campaign.record(_entry(track, words), {place_of(track.id): track})
         hint = Hint("Make its tests", ("roll",), {"track": name, "as": "WHO"})
         cannot = _who_cannot(campaign, track)
         data = {"track": name, "goal": track.goal, "shared": track.shared, "cannot": sorted(chain(*cannot.values()))}
@@ -124,18 +124,19 @@ def _gives_secret_away(game: Game, test: str) -> bool:
 
 @gm_only
 def end_track(campaign: Campaign, name: str) -> Receipt:
+    """The entry holds no total, since a roll in one may yet be amended, or hidden."""
     with campaign.writing():
         track = find_track(campaign, name)
-        words, told = (
-            f"Track ended: {track.name}. {'; '.join(map(str, totals(campaign, track, seat)))}".removesuffix(". ")
-            for seat in (campaign.seat, Seat("player"))
+        reached = totals(campaign, track, GM)
+        record = replace(_entry(track, f"Track ended: {track.name}"), wraps_up=True)
+        entry = campaign.record(record, {place_of(track.id): None})
+        return receipt(
+            campaign, entry, {"track": track.name, "totals": as_json(reached)}, (f"{each}." for each in reached)
         )
-        record = replace(_entry(track, words, told), wraps_up=True)
-        return receipt(campaign, campaign.record(record, {place_of(track.id): None}))
 
 
-def _entry(track: TrackRecord, words: str, told: str) -> EntryRecord:
-    return EntryRecord("track", words, told, visibility="secret" if track.secret else "public")
+def _entry(track: TrackRecord, words: str) -> EntryRecord:
+    return EntryRecord("track", words, words, visibility="secret" if track.secret else "public")
 
 
 def place_of(id: str) -> Place:
@@ -312,14 +313,18 @@ def step_of(track: str, roll: Roll, cast: Mapping[str, str]) -> Step:
     return Step(track, cast[names[0]] if names else TABLE, side.progress, side.setbacks)
 
 
-def finished(campaign: Campaign, id: str, seat: Seat) -> dict[int, str]:
-    """The rolls in each total that is done or ended, and that the seat may see. The last has the total in words."""
+def finished(campaign: Campaign, id: str, seat: Seat, who: str | None) -> dict[int, str]:
+    """The rolls in the totals that are done or ended, and that the seat may see. The last has those totals in words.
+
+    With `who`, an id, only that character's rolls count.
+    """
     track, names, has_ended = track_with_id(campaign, id), campaign.now.names, not is_open(campaign, id)
     seen = {each.who: each for each in totals(campaign, track, seat) if each.done or has_ended}
-    owners = {root: None if track.shared else names.get(tester) for root, tester, _ in campaign.entries.steps(id)}
-    last = {who: root for root, who in owners.items()}
-    return {
-        root: f"{track.name}, {track.test}. {seen[who]}" if last[who] == root else ""
-        for root, who in owners.items()
-        if who in seen
+    owners = {
+        root: owner
+        for root, tester, _ in campaign.entries.steps(id)
+        if who in (None, tester) and (owner := None if track.shared else names.get(tester)) in seen
     }
+    reached = "; ".join(str(each) for owner, each in seen.items() if owner in owners.values())
+    last = max(owners, default=0)
+    return {root: f"{track.name}, {track.test}. {reached}" if root == last else "" for root in owners}

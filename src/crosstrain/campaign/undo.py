@@ -1,6 +1,6 @@
 """Undo and redo. Both are entries like any other, so history is never erased."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import Campaign, evening_end
@@ -25,7 +25,7 @@ def undo(campaign: Campaign, entry: int | str | None = None, *, who: str | None 
         id = campaign.now.id_of(who) if who else None
         chosen = _latest(campaign, id) if entry is None else _named(campaign, entry, id, round)
         undone = _with_amendments(campaign, chosen)
-        since, together = _places(campaign, undone)
+        since, together = _places(campaign, undone), {each.number for each in undone}
         former, again = campaign.state.overwritten({*since.values()}), campaign.state.written_again({*since.values()})
         writes: Writes = {place: former[place, first] for place, first in since.items()}
         contested = {place: first for place, first in since.items() if place in again}
@@ -62,8 +62,8 @@ def _are_revisions(entries: Sequence[Entry]) -> bool:
 def _named(campaign: Campaign, reference: int | str, who: str | None, round: bool) -> list[Entry]:
     entry = find_entry(campaign, reference)
     if entry.kind in (UNDO, REDO):
-        other = REDO if entry.kind == UNDO else UNDO
-        raise Refused(f"Entry {entry.number} is itself an {UNDO} or a {REDO}.", hint=Hint("Reverse it", (other,)))
+        what, reverse = ("an undo", REDO) if entry.kind == UNDO else ("a redo", UNDO)
+        raise Refused(f"Entry {entry.number} is itself {what}.", hint=Hint("To reverse the latest", (reverse,)))
     if entry.undone:
         raise Refused(f"Entry {entry.number} has been undone already.")
     if who and not entry.involves(who):
@@ -86,8 +86,8 @@ def _with_amendments(campaign: Campaign, chosen: Sequence[Entry]) -> list[Entry]
     return sorted({entry.number: entry for entry in (*chosen, *amendments)}.values(), key=lambda entry: entry.number)
 
 
-def _places(campaign: Campaign, undone: Sequence[Entry]) -> tuple[dict[Place, int], set[int]]:
-    """Each place to put back as it was before an entry, and the entries whose writing there is being taken back.
+def _places(campaign: Campaign, undone: Sequence[Entry]) -> dict[Place, int]:
+    """Each place to put back, with the entry before which it was as it should be.
 
     What a round did to its opponent stays until the last of the round goes.
     """
@@ -102,7 +102,7 @@ def _places(campaign: Campaign, undone: Sequence[Entry]) -> tuple[dict[Place, in
         else:
             all_ = campaign.state.first_writers(each.number for each in members)
             since |= {place: entry for place, entry in all_.items() if place.owner in opponents}
-    return since, numbers
+    return since
 
 
 def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Writes) -> Iterator[int]:
@@ -116,7 +116,7 @@ def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Wr
     for owner in {place.owner for place in restoring if place.shelf == "sheet"}:
         name = Place("sheet", owner, NAME)
         if name in restoring and restoring[name] is None:
-            yield from _standing(log.newest_first(Filter(owner, after=min(numbers))), numbers)
+            yield from _first_in_force(log.newest_first(Filter(owner, after=min(numbers))), numbers)
         elif name not in restoring and campaign.state.get(name) is None:
             yield next(campaign.state.writers(name, 0))
     for place, value in restoring.items():
@@ -126,14 +126,15 @@ def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Wr
             raise Refused("The next evening has begun, so that one stays ended.")
 
 
-def _standing(entries: Iterator[Entry], apart_from: set[int]) -> list[int]:
-    """The first that has not been undone."""
+def _first_in_force(entries: Iterator[Entry], apart_from: set[int]) -> list[int]:
+    """The first that has not been undone, in a list that is otherwise empty."""
     found = (e.number for e in entries if not e.undone and e.kind not in (UNDO, REDO) and e.number not in apart_from)
     return [number] if (number := next(found, None)) else []
 
 
 def _still_hidden(campaign: Campaign, undone: Sequence[Entry]) -> Iterator[str]:
-    for entry in filter(None, (campaign.entries.current(each) for each in undone if each.kind == AMEND)):
+    roots = sorted({each.root for each in undone if each.root and each.kind == AMEND})
+    for entry in filter(None, (campaign.entries.current(campaign.entries[root]) for root in roots)):
         if entry.sights != Sights.of(entry.record):
             yield f"Entry {entry.root} stays {entry.sights.visibility}. Amend it if players should see it again."
 
@@ -159,7 +160,7 @@ def redo(campaign: Campaign) -> Receipt:
             raise Refused(
                 f"That cannot be redone, since entry {later.number} has changed the same things: {later.text}."
             )
-        campaign.entries.set_undone([*entries], False)
+        campaign.entries.set_undone(entries, False)
         campaign.entries.set_undone([last], True)
         made = campaign.record(_entry(REDO, "Redid", entries), writes)
         return receipt(campaign, made, {"redone": entries[0].number, "entries": [each.number for each in entries]})
@@ -179,15 +180,11 @@ def _changed_since(campaign: Campaign, undoing: Entry, entries: Sequence[Entry],
             if name not in writes and campaign.state.get(name) is None:
                 yield from campaign.state.writers(name, undoing.number)
             elif name in writes and writes[name] is None:
-                yield from _standing(log.newest_first(Filter(id, after=undoing.number)), set())
+                yield from _first_in_force(log.newest_first(Filter(id, after=undoing.number)), set())
     for place, value in writes.items():
         if place.shelf == "track" and value is not None:
-            open_now = campaign.now.tracks
-            same_name = (
-                each
-                for each in open_now
-                if identity(each.name) == identity(tracks.track_with_id(campaign, place.key).name)
-            )
+            reopened = identity(tracks.track_with_id(campaign, place.key).name)
+            same_name = (each for each in campaign.now.tracks if identity(each.name) == reopened)
             yield from (next(campaign.state.writers(tracks.place_of(each.id), 0)) for each in same_name)
 
 
@@ -195,6 +192,7 @@ def _entry(kind: str, verb: str, entries: Sequence[Entry]) -> EntryRecord:
     """Players never hear of it: for them the entries simply go, or come back."""
     numbers = tuple(entry.number for entry in entries)
     what = f"entry {numbers[0]}" if len(numbers) == 1 else f"entries {listed(numbers, most=MOST_NAMED)}"
-    texts = [gm_view(entry).text for entry in entries[:MOST_NAMED]]
-    cast: Mapping[str, str] = {name: id for entry in entries for name, id in entry.record.cast.items()}
-    return EntryRecord(kind, f"{verb} {what}: {'; '.join(texts)}", cast=dict(cast), wraps_up=True, reverses=numbers)
+    own = [entry for entry in entries if entry.root == entry.number or entry.root not in numbers]
+    texts = [gm_view(entry).text for entry in own[:MOST_NAMED]]
+    cast = {name: id for entry in entries for name, id in entry.record.cast.items()}
+    return EntryRecord(kind, f"{verb} {what}: {'; '.join(texts)}", cast=cast, wraps_up=True, reverses=numbers)

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import Campaign, Seat
-from crosstrain.campaign.store.log import AMEND, Entry, Sight
-from crosstrain.campaign.store.records import EntryRecord, ExplanationRecord, converted, revived
+from crosstrain.campaign.store.log import AMEND, REDO, UNDO, Entry, Sight
+from crosstrain.campaign.store.records import ExplanationRecord, RollRecord, converted, revived
 from crosstrain.core.answer import Answer, Explanation, Grid
 from crosstrain.core.errors import CrosstrainError, Unknown
 from crosstrain.core.request import Hint, Request, Visibility
@@ -18,8 +18,7 @@ from crosstrain.core.roll import Roller, default_visibility
 from crosstrain.rounds import answer_of
 
 LEAST_TO_MOST_HIDDEN: tuple[Visibility, ...] = ("public", "private", "verdict", "secret")
-TOLD_AS = {
-    "public": "",
+TOLD_AS: dict[Visibility | None, str] = {
     "private": "Private: only the roller and the GM see it.",
     "verdict": "Players learn only the verdict.",
     "secret": "Secret: players see no trace of it.",
@@ -38,7 +37,7 @@ class View(Struct, frozen=True):
     explanation: Explanation | None = None
     dice: tuple[str, ...] = ()
     rules: str = ""
-    whole: EntryRecord | None = None  # Only where all of its roll may be known.
+    roll: RollRecord | None = None  # Only where all of it may be known.
     # The rest is for the GM alone.
     visibility: Visibility | None = None
     who: tuple[str, ...] = ()
@@ -50,27 +49,31 @@ class View(Struct, frozen=True):
     def text(self) -> str:
         """All of it in one line."""
         shown = f"{self.explanation.title}: {self.explanation.headline}" if self.explanation else ""
-        return ". ".join(filter(None, (self.summary, shown)))
+        return ". ".join(filter(None, (self.summary, shown.removesuffix("."))))
+
+    @property
+    def hidden_as(self) -> Visibility | None:
+        """None for a public entry, and for an undo or a redo, whose effect shows although players never hear of it."""
+        return None if self.visibility == "public" or self.kind in (UNDO, REDO) else self.visibility
 
     @property
     def marks(self) -> list[str]:
         """What sets it apart from a public entry that still counts."""
-        hidden = [self.visibility] if self.visibility not in (None, "public") else []
-        return [*map(str, hidden), *(mark for mark in ("undone", "amended") if getattr(self, mark))]
+        return [*filter(None, [self.hidden_as]), *(mark for mark in ("undone", "amended") if getattr(self, mark))]
 
     @property
     def result(self) -> Any:
         """What `crosstrain.roll` would give, or None if this is no roll or the seat may not know all of it."""
-        return revived(self.whole, self.rules).result if self.whole else None
+        return revived(self.roll, self.rules, self.dice).result if self.roll else None
 
     @property
     def request(self) -> Request | None:
-        return converted(self.whole.roll.request, Request) if self.whole and self.whole.roll else None
+        return converted(self.roll.request, Request) if self.roll else None
 
     @property
     def json(self) -> dict[str, Any] | None:
         """The result as it was told."""
-        return msgspec.json.decode(self.whole.roll.json) if self.whole and self.whole.roll else None
+        return msgspec.json.decode(self.roll.json) if self.roll else None
 
 
 def guarded(visibility: Visibility | None, rollers: Iterable[Roller]) -> Visibility:
@@ -107,7 +110,9 @@ def view(entry: Entry, seat: Seat, rules: str = "") -> View | None:
     if seen is Sight.VERDICT:
         return replace(shown, explanation=_told(roll.verdict, entry))
     explanation = _told(roll.for_players or roll.explanation, entry)
-    return replace(shown, explanation=explanation, dice=record.dice, whole=None if roll.for_players else record)
+    # A condition that the GM left out may be a secret one.
+    known = None if roll.for_players else replace(roll, request=replace(roll.request, without=()))
+    return replace(shown, explanation=explanation, dice=record.dice, roll=known)
 
 
 def gm_view(entry: Entry, rules: str = "") -> View:
@@ -118,7 +123,7 @@ def gm_view(entry: Entry, rules: str = "") -> View:
         explanation=_told(record.roll.explanation, entry) if record.roll else None,
         dice=record.dice,
         rules=rules,
-        whole=record if record.roll else None,
+        roll=record.roll,
         visibility=entry.sights.visibility,
         who=tuple(record.cast),
         undone=entry.undone,
@@ -197,7 +202,7 @@ class Receipt(Struct, frozen=True):
         explanation = entry.explanation or Explanation(headline=entry.summary)
         if entry.explanation and entry.summary:
             explanation = Explanation(headline=entry.summary, parts=(explanation,))
-        logged = [f"Entry {entry.number}. {TOLD_AS[entry.visibility]}".rstrip()] if entry.visibility else []
+        logged = [f"Entry {entry.number}. {TOLD_AS.get(entry.hidden_as, '')}".rstrip()] if entry.visibility else []
         notes = (*explanation.notes, *entry.remarks, *self.notes, *logged)
         return Answer({**data, **self.data}, replace(explanation, notes=notes), self.hints)
 
@@ -213,5 +218,5 @@ def receipt(
     shown = view(entry, campaign.seat, campaign.rules)
     if shown is None:
         return Receipt(None, headline="It is done, and only the GM sees how it went.")
-    is_known = shown.whole is not None or shown.explanation is None
+    is_known = shown.roll is not None or shown.explanation is None
     return Receipt(shown, data if data and is_known else {}, tuple(notes), tuple(hints))

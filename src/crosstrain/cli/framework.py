@@ -94,7 +94,7 @@ def show(answer: Answer, sources: Sources) -> None:
     if sources.json:
         terminal.write_json(answer.data)
     else:
-        notes = (*answer.explanation.notes, *(remedies.worded(hint) for hint in answer.hints))
+        notes = (*answer.explanation.notes, *(remedies.worded(hint, sources) for hint in answer.hints))
         terminal.write(*_drawing(sources).explanation(replace(answer.explanation, notes=notes)))
 
 
@@ -111,7 +111,7 @@ def fail(error: CrosstrainError, sources: Sources) -> int:
     with suppress(terminal.Unwritable):
         # A file that could not be read may be just why a character is unknown.
         _warn(sources)
-        said = [error.cause, *([remedies.worded(error.hint)] if error.hint else [])]
+        said = [error.cause, *([remedies.worded(error.hint, sources)] if error.hint else [])]
         if sources.json:
             terminal.write_json({"error": error.as_json() | {"message": " ".join(said)}})
         else:

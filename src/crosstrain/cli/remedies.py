@@ -22,12 +22,15 @@ PLAIN_WORD = re.compile(r"[\w./:=,+@-]+")
 SPECIAL_IN_QUOTES = re.compile(r'["$`!]' if os.name == "nt" else r'["$`!\\]')
 
 
-def worded(hint: Hint) -> str:
+def worded(hint: Hint, sources: Sources) -> str:
     if not hint.command:
         added = " ".join(map(_quoted, _options(hint.options)))
         return f"{hint.words}: add {added}" if added else f"{hint.words}."
     name, *arguments = hint.command
-    options = _options(hint.options, OPPOSITES)
+    if name == "restore" and arguments == ["FILE"] and (latest := sources.latest_backup()):
+        return worded(Hint("Go back to its latest backup", (name, str(latest))), sources)
+    campaign = None if name == "init" else sources.campaign_path
+    options = _options({**hint.options, "campaign": campaign}, OPPOSITES)
     return f"{hint.words}: {_command([COMMANDS.get(name, name), *arguments, *options])}"
 
 

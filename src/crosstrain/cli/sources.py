@@ -82,6 +82,12 @@ class Sources:
         if table := vars(self).get("table"):  # Only if it was ever opened.
             table.close()
 
+    def latest_backup(self) -> Path | None:
+        from crosstrain.campaign.backups import backups_of
+
+        path = find_campaign(self.campaign_path)
+        return next(iter(backups_of(path)), None) if path else None
+
     def need_table(self) -> "Table":
         if self.table is None:
             why = "files are not stored" if self.party or self.as_file else "there is none in this folder"

@@ -4,7 +4,6 @@ import pathlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 from typing import Any, Unpack
 
 from msgspec.structs import replace as with_changes
@@ -36,14 +35,11 @@ from crosstrain.core.errors import Malformed
 from crosstrain.core.move import Move
 from crosstrain.core.names import proper
 from crosstrain.core.notation import parse_amount
-from crosstrain.core.phrases import listed
 from crosstrain.core.request import Everyone, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.scene import Condition
-from crosstrain.core.validation import validated
-from crosstrain.files import toml
 from crosstrain.files.loader import Loader
-from crosstrain.game import DEFAULT, GAMES, Game, RuleSets, find_rules, load_house, ruleset_type
+from crosstrain.game import DEFAULT, Game, RuleSets, find_rules, load_house
 from crosstrain.library.options import (
     Faces,
     Names,
@@ -198,15 +194,7 @@ class Table(Campaign):
 
     def move(self, kind: str, /, **given: object) -> Move:
         """The move of this name, in the campaign's game if that has one that takes these options."""
-        games = sorted(GAMES, key=lambda rules: rules != self.rules)
-        kinds = (each for rules in games for each in ruleset_type(rules).moves() if each.kind == kind)
-        if (first := next(kinds, None)) is None:
-            raise Malformed(f'There is no move "{kind}".')
-        for each in chain([first], kinds):
-            if given.keys() <= set(each.__struct_fields__):
-                return validated(given, each)
-        strange = listed(sorted(given.keys() - set(first.__struct_fields__)), "or")
-        raise Malformed(f"Under the {first.rules} rules, {kind} takes no {strange}.")
+        return moves.move_named(self, kind, given)
 
     def _play(self, kind: str, options: Mapping[str, Any], **given: object) -> Receipt:
         """Plays a move whose own options are mixed with those that say who plays it, on what, and with which dice."""
@@ -270,20 +258,13 @@ class Table(Campaign):
         namesakes: roster.Namesakes = "overwrite" if overwrite else "replace" if replace else "refuse"
         return roster.import_(self, loader, npc=npc, namesakes=namesakes)
 
-    def add(self, name: str, text: str, *, npc: bool = False, replace: bool = False) -> Receipt:
-        permit(self, ["gm"])
-        character, remarks = self.game.ruleset().from_paper(name, text, npc)
-        made = roster.admit(self, [character], namesakes="overwrite" if replace else "refuse")
-        return with_changes(made, data={**made.data, "name": character.name}, notes=(*remarks, *made.notes))
-
     def export(
         self, folder: Path, who: str | None = None, *, replace: bool = False
     ) -> tuple[Sequence[pathlib.Path], Sequence[str]]:
         """The files that were written, and the names of any characters whose sheets are damaged."""
-        sheets = {self.character(who).name: self.character(who)} if who else dict(backups.readable_sheets(self))
-        written = toml.save(filter(None, sheets.values()), pathlib.Path(path_of(folder)), replace=replace)
-        return written, [name for name, sheet in sheets.items() if sheet is None]
+        return backups.export(self, pathlib.Path(path_of(folder)), who, replace=replace)
 
+    add = roster.add
     admit = roster.admit
     rename = roster.rename
     remove = roster.remove

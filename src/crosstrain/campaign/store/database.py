@@ -77,7 +77,7 @@ class Database:
             # The first of these lets SQLite read a file that has been cut short.
             self._db.executescript("PRAGMA writable_schema = ON; PRAGMA query_only = ON;")
         if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise Malformed(f"{self.path}: {NOT_OURS}")
+            raise Malformed(f"{self.path}: {NOT_OURS}", hint=RESTORE)
         if self.format > FORMAT:
             newer = f"This campaign is in format {self.format}, from a newer Crosstrain; this one reads {FORMAT}."
             raise Malformed(f"{self.path}: {newer} Upgrade to open it.")
@@ -109,14 +109,9 @@ class Database:
 
     # Damage
 
-    @property
-    def mark(self) -> Path:
-        """A file that says that this one was found damaged, for the programs that have not read that part."""
-        return self.path.with_name(f"{self.path.name}-damaged")
-
     def damaged(self) -> Damaged:
         with suppress(OSError):  # In a read-only folder nothing can be written to the campaign either.
-            self.mark.touch()
+            mark_of(self.path).touch()
         return Damaged(self.path)
 
     def check_pages(self, how: str = "integrity_check") -> None:
@@ -210,11 +205,12 @@ class Database:
         with other.explained():
             self._db.backup(other._db)
 
-    def detach(self) -> None:
-        """Goes over to a temporary copy, so that no change reaches the file."""
+    def detach(self, *, empty: bool = False) -> None:
+        """Goes over to a temporary copy, or to an empty one, so that no change reaches the file."""
         with self.explained(), closing(self._db) as original:
             self._db = _connect("")
-            original.backup(self._db)
+            if not empty:
+                original.backup(self._db)
 
 
 class Register(Generic[T]):
@@ -262,6 +258,11 @@ def uri_of(path: PurePath, query: str) -> str:
 
 def journal_of(path: Path) -> Path:
     return Path(f"{path.resolve()}-journal")
+
+
+def mark_of(path: Path) -> Path:
+    """A file that says that this one was found damaged, for the programs that have not read that part."""
+    return path.with_name(f"{path.name}-damaged")
 
 
 def _connect(uri: str) -> sqlite3.Connection:

@@ -185,10 +185,10 @@ class Log:
             before, size = page[-1].number, min(LARGEST_PAGE, size * 3)
 
     def oldest_first(self, only: Filter = EVERYTHING) -> Iterator[Entry]:
-        after = only.after
-        while page := self._page(only, after, only.before, "ASC", LARGEST_PAGE):
+        size, after = SMALLEST_PAGE, only.after
+        while page := self._page(only, after, only.before, "ASC", size):
             yield from page
-            after = page[-1].number
+            after, size = page[-1].number, min(LARGEST_PAGE, size * 3)
 
     def gradings(self, root: int) -> list[Entry]:
         """A roll and its revisions, in order, without those that are undone."""

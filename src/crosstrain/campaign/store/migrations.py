@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from itertools import groupby
 from typing import Any
@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from crosstrain.campaign.store import records
-from crosstrain.campaign.store.database import FORMAT, Database, Register
+from crosstrain.campaign.store.database import FORMAT, Damaged, Database, Register
 from crosstrain.campaign.store.log import AMEND, PAUSE, ROLLS, UNDO, Log
 from crosstrain.campaign.store.records import EntryRecord, RequestRecord, SavedRecord, recorded
 from crosstrain.campaign.store.state import (
@@ -25,12 +25,11 @@ from crosstrain.campaign.store.state import (
     ruling_place,
     unflattened,
 )
+from crosstrain.core.distribution import Watcher
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Roll
 from crosstrain.core.validation import Document
 from crosstrain.game import GAMES, ruleset_type
-
-Progress = Callable[[Sequence[int]], Iterable[int]]
 
 OLD_TABLES = ("campaign", "entries", "involved", "state", "papers")
 OLD_INDEXES = ("revisions", "undoings", "written", "roster")
@@ -38,7 +37,7 @@ OLD_INDEXES = ("revisions", "undoings", "written", "roster")
 NOT_FOR_PLAYERS = re.compile(r" \((?:fatigue|was) [^)]*\)|, (?:now|leaving) [\w,]+|(?<=^House rules loaded):.*")
 
 
-def migrate(database: Database, keep_copy: Callable[[], object], progress: Progress = iter) -> None:
+def migrate(database: Database, keep_copy: Callable[[], object], progress: Watcher = iter) -> None:
     with database.locked():
         if database.format == FORMAT:
             return  # Another program got there first.
@@ -49,6 +48,24 @@ def migrate(database: Database, keep_copy: Callable[[], object], progress: Progr
                 FromFormat1(database).run(progress)
             except (KeyError, TypeError) as error:
                 raise database.damaged() from error
+
+
+def salvage_sheets(database: Database) -> None:
+    """Goes over to a temporary campaign that holds only the sheets of this one, which may be damaged."""
+    name, rules = database.value("SELECT name FROM campaign"), database.value("SELECT rules FROM campaign")
+    names = """SELECT owner, value, max(entry) FROM state INDEXED BY roster
+               WHERE key IN ('name', 'aliases', 'npc') AND key = 'name' GROUP BY owner"""
+    latest = "SELECT key, value, max(entry) FROM state WHERE owner = ? GROUP BY key"
+    sheets = {}
+    for owner, called, _ in database.rows(names):
+        try:
+            sheets[owner] = [(key, value) for key, value, _ in database.rows(latest, owner)] if called else []
+        except Damaged:
+            sheets[owner] = [(NAME, called), ("lost", "")]  # No JSON, so that this sheet too reads as damaged.
+    database.detach(empty=True)
+    database.make_tables(name or "", rules or "")
+    rows = [(owner, *row) for owner, sheet in sheets.items() for row in sheet]
+    database.insert("INSERT INTO state VALUES ('sheet', ?, ?, 0, ?)", rows)
 
 
 class FromFormat1:
@@ -66,7 +83,7 @@ class FromFormat1:
         self._conditions: dict[str, Place] = {}
         self._last_roll: datetime | None = None
 
-    def run(self, progress: Progress) -> None:
+    def run(self, progress: Watcher) -> None:
         execute = self._database.rows
         for index in OLD_INDEXES:
             execute(f"DROP INDEX {index}")
@@ -157,9 +174,8 @@ class FromFormat1:
             return self._conditions[key], value
         subject, _, whose = rest.partition(" ")
         who = next((id for old, id in self._by_key.items() if whose in (old, _letters(old))), None) if whose else None
-        return ruling_place(kind, subject, who), None if value is None else records.RulingRecord(
-            kind, subject, value, who
-        )
+        ruling = None if value is None else records.RulingRecord(kind, subject, value, who)
+        return ruling_place(kind, subject, who), ruling
 
     def _paper(self, kind: str, id: str, old: Document) -> None:
         if kind == "seat":

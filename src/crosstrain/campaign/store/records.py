@@ -246,10 +246,13 @@ def _side(roller: Roller, cast: Cast) -> SideRecord:
     return SideRecord(testers, friends, roller.skill)
 
 
-def revived(entry: EntryRecord, rules: str) -> Roll:
-    record = entry.roll
-    assert record
-    prepared = msgspec.json.decode(record.prepared, type=ruleset_type(rules).stored()[record.prepared_as])
-    result = prepared.grade(lambda role, _: record.faces[role], record.choices)
-    request = converted(record.request, Request)
-    return Roll(request, prepared, result, record.faces, entry.dice, record.choices, record.memos)
+def revived(record: RollRecord, rules: str, sources: tuple[str, ...]) -> Roll:
+    """Graded again from its stored numbers and dice. A record that lacks one of them does not decode."""
+    try:
+        prepared = msgspec.json.decode(record.prepared, type=ruleset_type(rules).stored()[record.prepared_as])
+        result = prepared.grade(lambda role, _: record.faces[role], record.choices)
+    except KeyError as error:
+        raise msgspec.DecodeError(f"A roll has no {error}.") from error
+    return Roll(
+        converted(record.request, Request), prepared, result, record.faces, sources, record.choices, record.memos
+    )

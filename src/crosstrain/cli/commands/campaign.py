@@ -60,7 +60,12 @@ def restore(sources: Sources, file: Path) -> Answer:
     if (path := find_campaign(sources.campaign_path)) is None:
         raise Unknown("There is no campaign in this folder.", hint=Hint("Name its file", options={"campaign": "NAME"}))
     kept = restore_campaign(path, file, progress=partial(terminal.with_progress, "Upgrading"))
-    notes = [f"What was there is kept as {kept}."] if kept else []
+    table = sources.need_table()
+    notes = [
+        f"{table.name} now ends with entry {last.number}, of {last.time.astimezone():%Y-%m-%d at %H:%M}."
+        for last in table.log(last=1)
+    ]
+    notes += [f"What was there is kept as {kept}."] if kept else []
     return said(f"Restored {path} from {file}", *notes, file=str(path), kept=kept and str(kept))
 
 

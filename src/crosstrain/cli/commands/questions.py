@@ -64,6 +64,7 @@ def cost(sources: Sources, words: tuple[str, ...], pick: bool) -> Answer:
 @click.argument("words", metavar="[CONTAINING]", nargs=-1)
 def list_(sources: Sources, what: str, words: tuple[str, ...]) -> Answer:
     """Look up characters, skills, tasks and the like."""
+    sources.salvage = what == "backups"  # They are wanted most when the campaign is damaged.
     if sources.table or what in OF_A_CAMPAIGN:
         return sources.need_table().list(what, " ".join(words), sources.who)
     found = questions.catalogue(sources.game, what, sources.character() if sources.who else None)
