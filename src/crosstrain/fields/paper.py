@@ -148,7 +148,9 @@ class Pen:
             )
         self.character = _with_figure(character, part, number)
         told = f"{setting.number:+,}" if setting.form == "change" else "taken off" if number is None else f"{number:,}"
-        self._note(part, f"{part} {told}", f"{was:,}, now {number:,}" if setting.form == "change" else was)
+        self._note(
+            part, f"{part} {told}", f"{was:,}, now {number:,}" if setting.form == "change" else was and f"{was:,}"
+        )
 
     def _in_words(self, part: str, words: str | None) -> None:
         """`words` is None for "none"."""

@@ -24,6 +24,7 @@ from crosstrain.fields.builder import Builder, Draft, check, cultures
 from crosstrain.fields.character import Character, Field, ScoreWanted
 from crosstrain.fields.creation import picks_left
 from crosstrain.fields.names import culture_of
+from crosstrain.fields.paper import RANGES
 from crosstrain.fields.rulebook import CULTURE, Culture, Rulebook, kind_of
 from crosstrain.fields.sheet import rollables
 from crosstrain.game import Game
@@ -304,12 +305,14 @@ def correct(visit: Visit, form: Form) -> Reply:
 
 
 def _corrections(form: Form) -> Iterator[str]:
+    """A score's name goes bare, since in quotes Learning is the skill."""
     for name in form.fields:
-        kind, _, part = name.partition(":")
-        if kind == "figure":
-            yield f"{_quoted(part)} {form.text(name) or 'none'}"
-        elif kind == "words":
-            yield f"{part} {_quoted(form.text(name)) if form.flag(name) else 'none'}"
+        typed = form.text(name)
+        match name.split(":", 1):
+            case ["figure", part]:
+                yield f"{part if part in RANGES else _quoted(part)} {typed or 'none'}"
+            case ["words", part]:
+                yield f"{part} {_quoted(typed) if typed else 'none'}"
 
 
 def _new_skill(form: Form, character: Character) -> Iterator[str]:
