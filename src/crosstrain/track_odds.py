@@ -13,7 +13,7 @@ from crosstrain.core.answer import Bar, Explanation, Grid
 from crosstrain.core.distribution import Distribution
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.odds import CHART_ROWS, CONFIDENCES, MOST_TIMES, MOST_TIRING_TIMES
-from crosstrain.core.phrases import amount, counted, listed, percent
+from crosstrain.core.phrases import a_chance, amount, counted, listed, percent
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide
 from crosstrain.core.scene import Scene
@@ -23,7 +23,10 @@ from crosstrain.rounds import unable_as_json
 
 MOST_WORKERS = 50
 MOST_STEPS = 5000
-MOST_WORK = 30_000_000  # Counts that are multiplied, over all the tests.
+MOST_TESTS_IN_ALL = 2000  # An exact chance grows longer with every test of every worker.
+MOST_WORK = 80_000_000  # Counts that are multiplied, over all the tests.
+UNPACKED_COST = 5  # How much dearer a count is to multiply by itself than in a chain.
+MOST_BIT_PRODUCTS = 10**12  # In summing what several workers come to at last.
 FEWEST_TESTS = 20
 
 
@@ -97,7 +100,7 @@ class TrackOdds(Outlook, frozen=True, kw_only=True):
         if even := self.tries[CONFIDENCES[0]]:
             return f"{percent(self.chances[even - 1])} {done} within {self._tests(even)}"
         if self.ever * 100 <= CONFIDENCES[0]:
-            return f"Only {percent(self.ever)} {done}, however long it goes on"
+            return f"Only {a_chance(self.ever)} {done}, however long it goes on"
         return f"It will most likely take more than {self._tests(self.most)}"
 
     def _grid(self) -> Grid:
@@ -175,6 +178,7 @@ class TrackQuestion(Struct, frozen=True):
         teams = [list(self.so_far)] if self.shared else [[who] for who in self.so_far]
         totals = [self._total(game, team) for team in teams]
         most = min(MOST_WORK // max(1, sum(each.work for each in totals)), *(each.most for each in totals))
+        most = min(most, MOST_TESTS_IN_ALL // len(self.so_far))
         if most < FEWEST_TESTS:
             raise too_long()
         if self.times is not None and not 1 <= self.times <= most:
@@ -230,13 +234,19 @@ class Total:
         self._courses = [each for each in courses if not each.is_steady]
         self._courses += [reduce(Course.beside, steady)] if steady else []
         self.most = MOST_TIRING_TIMES if any(each.tires for each in workers) else MOST_TIMES
-        self.work = self._goal * (sum(each.size for each in self._courses) + len(self._courses[2:]) * self._goal)
+        self._summing = len(self._courses[2:]) * self._goal**2  # Products of counts, to sum the shares once.
+        self.work = self._goal * sum(each.size for each in self._courses) + self._summing * UNPACKED_COST
         self._known = [Fraction(not self._goal)]
         self._further = self._chances()
 
     @cached_property
     def ever(self) -> Fraction:
-        return self._together([each.at_last() for each in self._courses]) if self._goal else Fraction(1)
+        shares = [each.at_last() for each in self._courses]
+        if sum(each.lowest for each in shares) >= self._goal:
+            return Fraction(1)
+        if self._summing * max(each.denominator.bit_length() for each in shares) ** 2 > MOST_BIT_PRODUCTS:
+            raise too_long()
+        return self._together(shares)
 
     def within(self, tests: int) -> Fraction:
         while len(self._known) <= tests and self._known[-1] != self.ever:

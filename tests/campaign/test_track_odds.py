@@ -288,3 +288,9 @@ def test_a_question_can_be_answered_with_the_campaign_closed(tmp_path):
 def test_the_odds_are_limited(tmp_path, goal, options, words):
     with campaign(tmp_path, ORLA, test="Climbing SV", goal=goal) as table, pytest.raises(Malformed, match=words):
         table.odds(track="work", who="Orla", **options)
+
+
+def test_the_more_workers_the_fewer_rounds_are_looked_through(tmp_path):
+    with campaign(tmp_path, *(sheet(f"Hand {n}", Law=30 + n) for n in range(50)), test="Law", goal=300) as table:
+        odds = table.odds(track="work", everyone="players")
+    assert (odds.most, odds.ever, odds.needed(50)) == (40, 1, ">40")

@@ -143,7 +143,10 @@ class Course:
 
     @property
     def size(self) -> int:
-        return sum(len(gains) for links in self._links for gains in links.values())
+        """What one test costs to follow, for each total: its ways to go, by how long their counts are."""
+        return sum(len(gains) for links in self._links for gains in links.values()) * (
+            self._ways.bit_length() // 30 + 1
+        )
 
     def beside(self, other: "Course") -> "Course":
         """Two steady workers as one."""
