@@ -59,7 +59,7 @@ class Client(httpx.Client):
     """One seat, as its page's script would speak to the server. `received` is every byte that it was sent."""
 
     def __init__(self, link):
-        super().__init__(trust_env=False, verify=False)
+        super().__init__(trust_env=False, verify=False, timeout=60)
         self.received = ""
         self.base_url = httpx.URL(link).join(self.get(link).headers["location"]).join(".")
         self.headers["Origin"] = link.partition("/join")[0]

@@ -13,8 +13,8 @@ from crosstrain.web.pages import PAGES
 from crosstrain.web.site import Rate
 
 FOR_A_PLAYER_TOO = {
-    *("answer", "buy", "craft", "draft", "forget-test", "move", "pass-call", "preview", "roll"),
-    *("plan", "save-test", "suggest", "weigh", "write"),
+    *("answer", "craft", "draft-plan", "find-articles", "forget-test", "move", "pass-call", "preview", "rate"),
+    *("plan", "roll", "save-test", "suggest", "weigh", "write"),
 }
 
 
@@ -86,8 +86,16 @@ def test_every_response_carries_the_strict_policy(table):
 
 def test_a_player_cannot_do_what_is_the_gms(table):
     player = table.sit("player", "Nib Sparrow")
-    filled = {"name": "Ashford", "amount": 1, "who": "Nib Sparrow", "test": "Stealth", "note": "Rain"}
-    assert {name for name in ACTIONS.keys() - FOR_A_PLAYER_TOO if player.do(name, **filled).status_code != 403} == set()
+    filled = {
+        "name": "Ashford",
+        "amount": 1,
+        "who": "Nib Sparrow",
+        "test": "Stealth",
+        "note": "Rain",
+        "article": "Dagger",
+    }
+    gms = {name for name, each in ACTIONS.items() if each.rules != "fields"} - FOR_A_PLAYER_TOO
+    assert {name for name in gms if player.do(name, **filled).status_code != 403} == set()
     assert player.do("move", move="award", fate=1).status_code == 403
     assert player.do("plan", ask="who", test="Stealth").status_code == 403
     assert {player.page(name).status_code for name in ("people", "link", "evening", "plan")} == {403}

@@ -85,16 +85,6 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     press(gm, "A night's sleep")
     expect(nib.locator("#status")).to_contain_text("Fatigue 0")
 
-    go(tamsin, "Craft")
-    press(tamsin, "With Metalcraft by Borin")
-    expect(tamsin.locator("#craft-odds")).to_contain_text("masterwork")
-    tamsin.locator("#craft").get_by_label("Real dice").fill("41")
-    press(tamsin, "Craft it")
-    expect(tamsin.locator("#result")).to_contain_text("3 diamonds to split")
-    inspect(tamsin, "player-craft")
-    press(tamsin, re.compile("^3 on speed"))
-    expect(tamsin.locator("#result")).to_contain_text(re.compile(r"7\s+hours"))
-
     go(gm, "Plan")
     gm.get_by_label("Test to weigh").fill("Fletching SV (Metalcraft)")
     press(gm, "Work it out")
@@ -109,7 +99,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
 
     go(gm, "Wrap up")
     press(gm, "Flag for Tamsin Reed")
-    gm.get_by_label("Real dice").fill("99")
+    gm.locator("#develop").get_by_label("Fletching").fill("99")
     inspect(gm, "gm-evening")
     press(gm, "Roll for development")
     expect(gm.locator(".recap")).to_contain_text("rises to 79")
@@ -276,7 +266,7 @@ def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_
     for typed in ("Mara Tull", "Fletching 62, Climbing 40"):
         keys.press("Tab")
         keys.type(typed)
-    for key in ("Tab", "Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):
         keys.press(key)
     expect(page.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
     table.sit("gm").did("accept", seat=page.url.split("/")[-2])

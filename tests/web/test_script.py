@@ -51,7 +51,7 @@ def test_two_people_editing_one_sheet_both_keep_their_change(serve, browse, insp
     inspect(gm, "gm-sheet")
     inspect(player, "player-sheet")
     for page, skill, ml in ((player, "Guile", "70"), (gm, "Stealth", "90")):
-        unfold(page, "Or use the form")
+        unfold(page, "Change several at once")
         page.get_by_label(skill, exact=True).fill(ml)
     for page, skill in ((gm, "Stealth"), (player, "Guile")):
         press(page, "Write it")
@@ -217,9 +217,9 @@ def test_the_gms_slips_are_pointed_at_and_no_old_answer_stays(serve, browse, ins
     go(gm, "Campaign")
     inspect(gm, "gm-campaign")
     gm.goto(gm.url.replace("campaign", "sheet?who=Nib Sparrow"))
-    unfold(gm, "Or use the form")
+    unfold(gm, "Change several at once")
     gm.get_by_label("Guile", exact=True).fill("-3")
-    unfold(gm, "Or use the form")
+    unfold(gm, "Change several at once")
     press(gm, "Write it")
     expect(gm.get_by_label("Guile", exact=True)).to_be_focused()
     press(gm, "Remove")

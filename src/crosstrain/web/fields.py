@@ -185,7 +185,7 @@ def build(visit: Visit, _: Form) -> Page:
     return Page("fields/build", {"draft": draft, "regions": _regions(visit, draft, _builder(visit, draft))})
 
 
-@action("question")
+@action("question", rules=RULES)
 def draft(visit: Visit, form: Form) -> Reply:
     """Makes the change that a button asks for, if any, and draws all that follows from the draft."""
     before = _draft(form)
@@ -275,7 +275,7 @@ def advance(visit: Visit, query: Form) -> Page:
     return Page("fields/advance", values)
 
 
-@action()
+@action(rules=RULES)
 def buy(visit: Visit, form: Form) -> Reply:
     """Asks first. The answer comes back with the price that was named, and no other is paid."""
     character, pick = playing(Character, visit.character(form.text("who"))), form.flag("pick")
@@ -289,12 +289,12 @@ def buy(visit: Visit, form: Form) -> Reply:
 # Sheets
 
 
-@action()
+@action(rules=RULES)
 def add_npc(visit: Visit, form: Form) -> Reply:
     return told(visit.table.add(form.text("name"), form.text("ratings"), npc=True))
 
 
-@action()
+@action(rules=RULES)
 def correct(visit: Visit, form: Form) -> Reply:
     """The boxes of a sheet that were edited, as one change. One that was emptied takes its part off."""
     permit(visit.table, ["gm"])

@@ -205,7 +205,7 @@ def enter(visit: Visit, _: Form) -> Page:
     return Page("mastery/enter", {"draft": Form(visit.seat.draft)})
 
 
-@action()
+@action(rules=RULES)
 def rate(visit: Visit, form: Form) -> Reply:
     """Writes one thing on a sheet: `to` is a number, a change, a multiple of the SB, or "none"."""
     if not (form.flag("rating") and form.flag("to")):
@@ -217,9 +217,10 @@ def _flagged(game: Game) -> dict[str, list[str]]:
     return {each.name: sorted(each.flagged) for each in game.party.playing(Character) if each.flagged}
 
 
-@action()
+@action(rules=RULES)
 def develop(visit: Visit, form: Form) -> Reply:
     """Rolls for just the skills that the page lists. Each box is called `face:WHO:SKILL`."""
+    permit(visit.table, Develop.roles)
     listed, flagged = form.carried("listed", dict[str, list[str]]), _flagged(visit.game)
     if not listed or any(flagged.get(who) != skills for who, skills in listed.items()):
         raise Refused("The flagged skills have changed. Look at the list again.")
@@ -263,7 +264,7 @@ def _found(visit: Visit, words: str) -> str:
     return fragment("mastery/parts", "articles", {t: each for t, each in found.items() if each}, mls, words)
 
 
-@action("question")
+@action("question", rules=RULES)
 def find_articles(visit: Visit, form: Form) -> Reply:
     permit(visit.table, ["gm", "player"])
     return Reply(regions={"articles": _found(visit, form.text("find"))})
@@ -278,7 +279,7 @@ def _order(visit: Visit, form: Form) -> Request:
     return replace(request_of(visit, form), order=order)
 
 
-@action("question")
+@action("question", rules=RULES)
 def weigh(visit: Visit, form: Form) -> Reply:
     """The odds of a craft, and the help that its crafter could have."""
     game, crafter, odds, error = visit.game, playing(Character, visit.character(form.text("who"))), None, None
@@ -298,12 +299,12 @@ def weigh(visit: Visit, form: Form) -> Reply:
     return Reply(regions=regions)
 
 
-@action()
+@action(rules=RULES)
 def craft(visit: Visit, form: Form) -> Reply:
     return told(visit.table.roll(_order(visit, form), dice=form.dice()))
 
 
-@action()
+@action(rules=RULES)
 def set_workshop(visit: Visit, form: Form) -> Reply:
     """For the crafter and the trade of the article in hand."""
     move = Workshop(form.number("stars") or 0, _article(visit.game, form)[1].trade)

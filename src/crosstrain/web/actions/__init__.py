@@ -22,16 +22,17 @@ Effect = Literal["question", "change", "upload", "file"]
 class Action(Struct, frozen=True):
     handler: Handler
     effect: Effect
+    rules: str | None
 
 
 ACTIONS: dict[str, Action] = {}
 
 
-def action(effect: Effect = "change") -> Callable[[Handler], Handler]:
-    """Pages post to it under its function's name, with hyphens."""
+def action(effect: Effect = "change", *, rules: str | None = None) -> Callable[[Handler], Handler]:
+    """Pages post to it under its function's name, with hyphens. With `rules`, it belongs to that game alone."""
 
     def register(handler: Handler) -> Handler:
-        ACTIONS[handler.__name__.strip("_").replace("_", "-")] = Action(handler, effect)
+        ACTIONS[handler.__name__.strip("_").replace("_", "-")] = Action(handler, effect, rules)
         return handler
 
     return register
@@ -39,6 +40,8 @@ def action(effect: Effect = "change") -> Callable[[Handler], Handler]:
 
 def perform(visit: Visit, asked: Action, form: Form, once: str) -> Reply:
     """A change that comes again under the same `once` key gets its first reply, and is not made again."""
+    if asked.rules not in (None, visit.table.rules):
+        raise Denied(404, "That belongs to the other game.")
     if asked.effect in ("question", "file"):
         return asked.handler(visit, form)
     if visit.site.scratch == "lobby":
