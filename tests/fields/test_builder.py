@@ -180,3 +180,21 @@ def test_the_builder_offers_the_house_rules_cultures_and_those_of_the_players_ch
         "Hill Culture": Culture(("Hillish",), ("Hill Etiquette",)),
     }
     assert cultures(RULEBOOK, [sheet(npc=True)]) == {}
+
+
+def test_placing_a_score_that_is_taken_swaps_the_two():
+    draft = Draft(rolled=(15, 12, 12, 9, 8, 4)).with_placed("Strength", 15).with_placed("Wisdom", 12)
+    assert draft.with_placed("Agility", 12).scores == {"Strength": 15, "Wisdom": 12, "Agility": 12}
+    assert draft.with_placed("Wisdom", 15).scores == {"Strength": 12, "Wisdom": 15}
+    assert draft.with_placed("Agility", 15).scores == {"Agility": 15, "Wisdom": 12}
+    with pytest.raises(Malformed):
+        draft.with_placed("Agility", 18)
+
+
+def test_a_culture_brings_only_what_it_has_one_of():
+    draft = BRAM.with_culture("Fen Culture", Culture(("Fennish",), ("Temple Etiquette", "Road Etiquette")))
+    assert (draft.culture, draft.language, draft.etiquette) == ("Fen Culture", "Fennish", "")
+
+
+def test_a_skill_that_is_picked_twice_takes_one_pick():
+    assert built(LINGUIST, LINGUIST).draft.picks == (LINGUIST,)

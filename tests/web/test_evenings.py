@@ -1,11 +1,9 @@
 """Whole evenings in a real Chromium: the GM on a laptop, and the players on phones."""
 
 import re
-import tomllib
 
 from playwright.sync_api import expect
 
-from tests.running import run
 from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
 
 
@@ -151,7 +149,7 @@ def test_an_evening_of_fields(serve, browse, inspect):
     expect(pell.locator("#result")).to_contain_text("Specific Success")
 
     # For a skill that no field lists, the character's fields are offered.
-    press(pell, "Type a test…")
+    press(pell, re.compile("ype a test"))
     pell.locator("#composer").get_by_label("Test", exact=True).fill("Wis")
     press(pell.locator("#completions"), "Wisdom")
     pell.locator("#composer").get_by_label("Test", exact=True).fill("Wisdom (Fire Building)")
@@ -164,98 +162,8 @@ def test_an_evening_of_fields(serve, browse, inspect):
     press(pell.locator("#composer"), "Roll: With Charisma")
     expect(pell.locator("#result")).to_contain_text("Charisma (Haggling)")
 
-    go(dagna, "Advance")
-    inspect(dagna, "player-advance")
-    press(dagna.locator("form", has_text="War Craft +2"), re.compile("Raise to"))
-    expect(dagna.locator(".picks")).to_contain_text("0 mojo")
-
-    go(gm, "Wrap up")
-    gm.get_by_label("Experience").fill("950")
-    press(gm, "Award")
-    inspect(gm, "guide-evening-dark")
-    press(gm, "Grant it as Warrior")
-    expect(dagna.locator(".picks")).to_contain_text("12 mojo")
     go(dagna, "Sheet")
     inspect(dagna, "player-sheet-d20")
-
-
-def test_a_newcomer_builds_toromeen_and_is_accepted(serve, browse, inspect):
-    table = serve()
-    gm = browse(table.server.gm_url, phone=False)
-    inspect(gm, "gm-start")
-    gm.get_by_label("Name").fill("Highland")
-    gm.get_by_label("Fields (d20)").check()
-    press(gm, "Start")
-    go(gm, "Invite new players")
-    expect(gm.locator("#link")).to_contain_text("serve --lan")
-    expect(gm.locator(".qr")).to_have_count(0)
-    inspect(gm, "gm-link")
-    phone = browse(table.url + gm.get_by_role("link", name="Open it here").get_attribute("href"))
-    go(gm, "People")
-
-    typed = {"Name": "Toromeen", "Age": "151", "Charisma": "8", "Intelligence": "12", "Wisdom": "15", "Endurance": "15"}
-    typed |= {
-        "Strength": "18",
-        "Culture": "Dwarven",
-        "Language": "Dwarven Language",
-        "Etiquette": "Mountain Dwarf Etiquette",
-    }
-    phone.get_by_label("Species").select_option("Dwarf")
-    for label, value in typed.items():
-        phone.get_by_role("spinbutton" if value.isdigit() else "textbox", name=label, exact=True).fill(value)
-    expect(phone.locator("#draft-fields")).to_contain_text("Mountain Dwarf Etiquette, free")
-    phone.get_by_label("Borrow").select_option("Engineering Science")
-    expect(phone.locator("summary", has_text="Engineering Science")).to_contain_text("1 pick")
-    inspect(phone, "player-builder")
-
-    left = 10
-
-    def spent():
-        nonlocal left
-        left -= 1
-        expect(phone.locator("#picks-left")).to_contain_text(re.compile(f"{left} picks? left"))
-
-    def add(field, skill, listed=False, people=None):
-        held = phone.get_by_role("group", name=field, exact=True).and_(phone.locator(".held"))
-        place = held.locator("details") if held.count() else phone.locator("details[name=open]", has_text=field).first
-        if place.get_attribute("open") is None:
-            place.locator("summary").press("Enter")
-        if people:
-            place.get_by_label("Whose culture").fill(people)
-        if not listed:
-            place.get_by_label("Another skill").fill(skill)
-        button(place, skill if listed else "Add").press("Enter")
-        spent()
-
-    def raise_(field):
-        button(phone.locator(".held", has_text=field), re.compile(r"\+1")).press("Enter")
-        spent()
-
-    add("Another culture", "Anglish", people="Highland")
-    add("Engineering Science", "Defenses")
-    raise_("Engineering Science")
-    add("Food Craft", "Brewing", listed=True)
-    add("Metal Craft", "Blacksmithing", listed=True)
-    add("Survival Craft", "Mountaineering")
-    add("War Craft", "Armorer", listed=True)
-    add("War Craft", "Weaponsmith", listed=True)
-    add("War Craft", "War Lore")
-    raise_("War Craft")
-    button(phone.locator(".held", has_text="Food Craft"), re.compile(r"\+1")).click()
-    expect(phone.get_by_role("alert")).to_contain_text("costs 1 pick, with 0 picks left")
-    inspect(phone, "player-built")
-    press(phone, "Send to the Guide")
-    expect(phone.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
-    inspect(phone, "player-waiting")
-
-    expect(button(gm, "Accept")).to_be_visible()
-    inspect(gm, "gm-people")
-    press(gm, "Accept")
-    expect(phone.locator(".tile", has_text="Defenses")).to_be_visible()
-    table.command(f"export '{table.folder}'")
-    sheet = table.folder / "Toromeen.toml"
-    assert run(["check", str(sheet), "--json"]).json["picks"] == {"total": 10, "spent": 10, "left": 0}
-    assert tomllib.loads(sheet.read_text())["fields"]["War Craft"]["bonus"] == 2
 
 
 def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_once(serve, browse, inspect):

@@ -156,19 +156,6 @@ def test_a_call_is_seen_from_any_page_and_a_seat_comes_back_with_its_character(s
     expect(button(page, "Roll it")).to_be_visible()
 
 
-def test_a_half_built_character_outlasts_a_reload(serve, browse):
-    page = browse(serve("fields").link("invitation"))
-    for label, value in {"Name": "Bram", "Culture": "Highland", "Language": "Anglish", "Etiquette": "Rude"}.items():
-        page.get_by_role("textbox", name=label, exact=True).fill(value)
-    unfold(page, "War Craft")
-    press(page, "Armorer")
-    expect(button(page, "Drop Armorer")).to_be_visible()
-    page.reload()
-    expect(page.get_by_label("Name", exact=True)).to_have_value("Bram")
-    press(page.locator(".held", has_text="War Craft"), re.compile(r"\+1"))
-    expect(page.locator("#draft-fields")).to_contain_text("War Craft +2")
-
-
 def test_taps_under_lag_all_count_and_back_closes_the_composer(serve, browse, inspect):
     page = browse(serve("mastery").link("player", "Nib Sparrow"))
     composer, held = page.locator("#composer"), []

@@ -25,6 +25,7 @@ from crosstrain.core.validation import validated
 from crosstrain.game import GAMES, ruleset_type
 
 MOST_NAMED = 30  # Characters, in the words of one entry.
+TOO_LATE = "That was an earlier evening, so anything more needs the GM's word."
 
 
 class Offers(Struct, frozen=True):
@@ -206,7 +207,8 @@ def offers(campaign: Campaign, entry: int | str) -> list[Offers]:
     for at in _situations(campaign, grading, Dice()):
         own = ruleset.offers(at) if name in (None, at.character.name) else []
         if lapsed and not campaign.seat.is_gm:
-            own = [offer for offer in own if offer.move and offer.move.settles]
+            too_late = [Offer(TOO_LATE)] if any(offer.move for offer in own) else []
+            own = [offer for offer in own if offer.move and offer.move.settles] or too_late
         if own:
             open_to.append(Offers(at.character.name, own, lapsed))
     return open_to

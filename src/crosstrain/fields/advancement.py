@@ -49,8 +49,8 @@ class Quote(Struct, frozen=True):
     @property
     def move(self) -> "Buy":
         """The purchase as it was quoted, to be played once it is confirmed."""
-        skill = self.step.skill and f'"{self.step.skill}"'
-        return Buy(str(replace(self.step, skill=skill)), self.pick, self.cost)
+        quoted = Named(f'"{self.step.field}"', self.step.skill and f'"{self.step.skill}"')
+        return Buy(str(quoted), self.pick, self.cost)
 
     def answer(self) -> Answer:
         left, purse = self.held - self.cost, "picks to spare" if self.pick else "mojo held"
@@ -244,7 +244,7 @@ class Award(SheetMove, frozen=True):
         changed = [(old, new) for old, new in zip(paid, awarded, strict=True) if shares or new.name in rising]
         if self.level and (waiting := [each.name for each in paid if each.name not in rising]):
             notes.append(f"No level is due to {listed(waiting)}.")
-        notes += filter(None, map(at.rulebook.level_due, awarded))
+        notes += _levels_due(awarded, at.rulebook)
         totals = [
             {"who": each.name, "mojo": each.mojo, "experience": each.experience, "level": each.total_level}
             for _, each in changed
@@ -293,6 +293,13 @@ class Award(SheetMove, frozen=True):
         if self.overrule is not None:
             why += f". The Guide allows it: {proper(self.overrule, 'reason')}"
         return Edit(after, f"{after.name} gets {', and '.join(words)}{why}", f"{after.name} gets {listed(told)}{why}")
+
+
+def _levels_due(characters: Sequence[Character], rulebook: Rulebook) -> list[str]:
+    due = [each for each in characters if rulebook.level_due(each)]
+    if len(due) > 1:
+        return [f"{listed(each.name for each in due)} are each due a level, for the Guide to grant."]
+    return [*map(rulebook.level_due, due)]
 
 
 def _paid(character: Character, shares: dict[str, int]) -> Character:

@@ -192,8 +192,9 @@ class Namer:
         """For a sheet, where no beginning is completed."""
         if known := self.fields.get(fold(typed)):
             return known
-        refuse_slip(typed, self.fields.values())
-        return filed_field(typed, self.rulebook)
+        if not isinstance(typed, Quoted) and kind_of(typed) == CULTURE:
+            refuse_slip(typed, self.fields.values())
+        return filed_field(str(typed), self.rulebook)
 
     def written_skill(self, typed: str) -> str:
         return self.skills.get(fold(typed)) or proper(typed, "skill's name")
@@ -214,6 +215,7 @@ def find_purchase(typed: str, character: Character, rulebook: Rulebook, *, look_
         if all(map(namer.knows, re.split(r" and | ?& ?", step.skill))):
             raise Malformed(f'"{step.skill}" is more than one skill. Buy each by itself.')
     skill = step.skill and namer.written_skill(step.skill.replace('"', ""))
+    field = Quoted(field) if '"' in step.field else field
     field = namer.field(field) if look_up else namer.written_field(field)
     return with_native_names(Named(field, skill), character)
 

@@ -213,7 +213,7 @@ class Pen:
         """A field's number is its bonus, with or without a sign. Its skills are added to those that it has."""
         typed = Named.of_purchase(setting.name)
         self._refuse_stranger(typed.field)
-        name = self._field_named(typed.field)
+        name = self._field_named(Quoted(typed.field) if isinstance(setting.name, Quoted) else typed.field)
         held = self.character.fields.get(name)
         skills = [self._skill_named(each) for each in (typed.skill, setting.words, *setting.skills) if each]
         if setting.form == "words" and not skills:
@@ -226,7 +226,7 @@ class Pen:
             self.changes.append((f"{name}: {listed(skills)}", None))
         else:
             taught = f" with {listed(skills)}" if skills else ""
-            self._note(name, f"{name} {bonus:+d}{taught}", held and f"{held.bonus:+d}")
+            self._note(name, f"{name} {bonus:+d}{taught}", f"{held.bonus:+d}" if held and held.bonus != bonus else None)
 
     def _skill_named(self, typed: str) -> str:
         return with_native_names(Named(skill=self._namer.written_skill(typed)), self.character).skill

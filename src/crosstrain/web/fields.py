@@ -106,6 +106,9 @@ class FieldsPages(GamePages):
         builder = Builder(_draft(form), _rulebook(visit.game))
         return builder.finished(keep_picks=form.flag("keep_picks")), builder.notes
 
+    def due_a_level(self, game: Game) -> list[Character]:
+        return list(filter(_rulebook(game).level_due, game.party.players().playing(Character)))
+
 
 def _rulebook(game: Game) -> Rulebook:
     rulebook: Rulebook = game.ruleset().rulebook
@@ -172,7 +175,10 @@ def _purchase(form: Form) -> str:
         raise Malformed("Type whose culture it is first.")
     if not (skill := form.text(f"skill:{field}")):
         raise Malformed("Type the skill's name first.")
-    return f"{culture_of(form.text('people')) if field == CULTURE else field}: {skill}"
+    if field == CULTURE:  # Quotes say that a name which is nearly another culture's is meant.
+        people = form.text("people")
+        field = _quoted(culture_of(people.strip('"'))) if '"' in people else culture_of(people)
+    return f"{field}: {skill}"
 
 
 # The builder. Its page holds the draft, so an unfinished character is stored nowhere.

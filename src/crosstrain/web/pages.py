@@ -120,6 +120,7 @@ def results(visit: Visit) -> list[Shown]:
 
 
 @page("table", "player")
+@page("make", "player")  # Where an applicant may be at the moment of being accepted.
 def play(visit: Visit, _: Form) -> Page:
     character, game = visit.character(), visit.game
     values = {

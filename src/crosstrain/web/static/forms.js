@@ -117,7 +117,7 @@ export async function submit(form, button, uploads = {}) {
 // The promise is kept only if the browser comes back, so that the page does nothing more on its way out.
 function leave(address, reply) {
   sessionStorage.say = JSON.stringify([reply.say, reply.notes]);
-  sessionStorage.removeItem(DRAFT);
+  forgetDraft();
   location.assign(address);
   return new Promise((resolve) => addEventListener("pageshow", resolve));
 }
@@ -170,13 +170,16 @@ if (history.state?.dialog) history.replaceState(null, "");
 addEventListener("popstate", () => $("dialog[open]")?.close());
 document.addEventListener("close", ({ target }) => target.open || closeDialog(), true);
 
-// --- Drafts: a phone may throw a page away while its owner looks something up
+// --- Drafts: a phone may throw a page away overnight. Each tab keeps its own, and a new one takes the latest.
 
-const savedDraft = () => JSON.parse(sessionStorage.getItem(DRAFT));
+const savedDraft = () => JSON.parse(sessionStorage.getItem(DRAFT) ?? localStorage.getItem(DRAFT));
+
+export const forgetDraft = () => [sessionStorage, localStorage].forEach((store) => store.removeItem(DRAFT));
 
 export function keepDraft(form, regions) {
   if (!("draft" in form.dataset)) return;
-  sessionStorage.setItem(DRAFT, JSON.stringify({ fields: fieldsOf(form), regions: regions ?? savedDraft()?.regions }));
+  const draft = JSON.stringify({ fields: fieldsOf(form), regions: regions ?? savedDraft()?.regions });
+  for (const store of [sessionStorage, localStorage]) store.setItem(DRAFT, draft);
 }
 
 export function restoreDraft(form) {

@@ -8,7 +8,7 @@
 // On a form:                data-live          a question to ask again whenever a field changes
 //                           data-eager         and also at the start, and whenever the campaign changes
 //                           data-changed-only  send only what was edited, so as not to undo another's edit
-//                           data-draft         what is typed outlasts a reload
+//                           data-draft         what is typed outlasts the tab, until a button with data-afresh is pressed
 //                           data-drop          takes what is dropped on the page: of a folder, files with these endings
 //                           data-tracks        and also whenever a track's total changes
 // On a button:              data-default       Enter presses it, in its own row or else (unless it says "row") anywhere in the form
@@ -22,7 +22,7 @@
 // On any element:           data-region        drawn anew when the campaign changes
 
 import { $, $$, isToggle, say, withdrawComplaints } from "./page.js";
-import { DOUBLE_TAP_MS, ask, closeDialog, keepDraft, restoreDraft, submit } from "./forms.js";
+import { DOUBLE_TAP_MS, ask, closeDialog, forgetDraft, keepDraft, restoreDraft, submit } from "./forms.js";
 import { compose, leaveAlone, tick } from "./composer.js";
 import "./files.js";
 import "./live.js";
@@ -74,6 +74,10 @@ document.addEventListener("click", (event) => {
   if ("open" in data) compose({ test: [data.open], who: data.who ? [data.who] : [] });
   if ("request" in data) compose(JSON.parse(data.request));
   if ("print" in data) print();
+  if ("afresh" in data && confirm(data.afresh)) {
+    forgetDraft();
+    location.reload();
+  }
   if ("use" in data) use(button, !event.detail);
   if ("edit" in data) edit(button);
   if ("tick" in data) keepPicked($("select", button.closest(".row")));
