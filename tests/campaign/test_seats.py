@@ -3,7 +3,7 @@
 import pytest
 
 import crosstrain
-from crosstrain import Barred, Refused, Request, Unknown
+from crosstrain import Barred, Malformed, Refused, Request, Unknown
 from crosstrain.campaign.permissions import Forbidden
 from crosstrain.core.dice import Dice
 from tests.campaign.playing import FILE, entries, opened, play, sheet
@@ -182,3 +182,44 @@ def test_a_declined_applicant_keeps_the_draft_and_is_accepted_under_the_same_lin
         gm.accept(seat.id)
     with crosstrain.open_campaign(FILE, link=(seat.id, seat.token)) as player:
         assert player.character().name == "Wat"
+
+
+def test_a_called_opponent_is_still_the_one_roll_after_a_change_of_name(d100):
+    play("condition add rage +5 --once --as Grendel")
+    with opened() as gm:
+        call = gm.call(Request("Difficult Climb vs Difficult Climb by Grendel", everyone="players"))
+        gm.answer_call(call.id, Dice([41, 1]), "Mara")
+        gm.rename("Grendel", "Gren")
+        gm.answer_call(call.id, Dice([42, 1]), "Odo")
+        amended = gm.amend(None, "Difficult Climb vs Difficult Climb by Gren +10", who="Odo")
+        assert [each.result.sides[1].eml for each in amended.rolls] == [72, 72]
+
+
+def test_a_call_for_everyone_leaves_out_its_opponent(d100):
+    with opened() as gm:
+        call = gm.call(Request("Awareness vs Stealth by Odo", everyone="players"))
+        assert [each.who for each in call.responses] == ["Mara Tull"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda t: t.start_track("wall", "Climbing", goal=2.5),
+        lambda t: t.start_track("wall", "Climbing", goal=2, shared="no"),
+        lambda t: t.add_condition("dark", -5, secret="no"),
+        lambda t: t.import_("party", npc="no", replace=True),
+        lambda t: t.award(fate=1, everyone=True),
+        lambda t: t.note(5),
+        lambda t: t.log(last=-1),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_an_error_and_is_never_stored(d100, slip):
+    with opened() as table, pytest.raises(Malformed):
+        slip(table)
+    assert len(entries()) == 1
+
+
+def test_a_programs_recap_of_one_evening_is_still_for_the_players(d100):
+    play("note Dusk", "evening end", "note Dawn", "note Ambush --secret")
+    with opened() as table:
+        assert [line[8:] for line in table.recap(evening=2) if line.startswith("-")] == ["Dawn"]

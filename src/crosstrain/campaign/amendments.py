@@ -9,7 +9,7 @@ from crosstrain.campaign.campaign import Campaign, Moment
 from crosstrain.campaign.gradings import Grading
 from crosstrain.campaign.permissions import gm_only
 from crosstrain.campaign.store.log import AMEND, Entry, Sight
-from crosstrain.campaign.store.records import EntryRecord, RollRecord, cast_of, recorded
+from crosstrain.campaign.store.records import EntryRecord, RollRecord, recorded
 from crosstrain.campaign.visibility import Receipt, gm_view, guarded
 from crosstrain.core.contest import PreparedContest
 from crosstrain.core.dice import Dice
@@ -210,7 +210,7 @@ def _record(campaign: Campaign, revised: list[tuple[Grading, Roll]], added: Requ
 
 def _entry(campaign: Campaign, old: Grading, roll: Roll, added: Request) -> EntryRecord:
     moment, visibility = _moment_of(campaign, old), old.entry.sights.visibility
-    cast = cast_of(roll, moment.ids)
+    cast = campaign.cast_of(roll, moment)
     if gone := [name for name, id in cast.items() if id not in campaign.now.names]:
         raise Refused(f"That roll cannot be amended, since the campaign no longer has {listed(gone)}.")
     if roll.prepared != old.roll.prepared:  # A changed test may bring a secret with it.

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from itertools import count
@@ -14,12 +14,11 @@ from crosstrain.campaign.seats import renewed
 from crosstrain.campaign.store.database import RESTORE, Database, journal_of, mark_of
 from crosstrain.campaign.store.records import SeatRecord
 from crosstrain.campaign.store.state import NOW
+from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused, Unknown, located
 from crosstrain.core.request import Hint
 from crosstrain.files import toml
 from crosstrain.files.source import plain_os_errors
-
-Progress = Callable[[Sequence[int]], Iterable[int]]
 
 SUFFIX = ".backup"
 KEPT = 10
@@ -27,7 +26,7 @@ AUTOMATIC = "auto"
 THE_BACKUPS = Hint("See its backups", ("list", "backups"))
 
 
-def open_database(path: Path, progress: Progress = iter, *, untouched: bool = False, salvage: bool = False) -> Database:
+def open_database(path: Path, progress: Watcher = iter, *, untouched: bool = False, salvage: bool = False) -> Database:
     """An older format is migrated, and a copy of it kept. With `untouched`, no change reaches the file.
 
     With `salvage`, a damaged file is opened to be read. Of an older format, that gives only the sheets.
@@ -83,9 +82,8 @@ def _new_copy(path: Path, why: str) -> Path:
 
 
 @gm_only
-def backup(campaign: Campaign, path: str | os.PathLike[str]) -> Path:
+def backup(campaign: Campaign, path: Path) -> Path:
     """A copy that is safe even during play. A damaged file is refused, lest its copy be trusted."""
-    path = Path(path)
     # Under the usual ending, a copy beside the campaign would make every command ask which is meant.
     if os.path.isdir(path):  # noqa: PTH112
         path /= f"{campaign.database.path.stem}-{datetime.now():%Y-%m-%d-%H%M}{SUFFIX}"
@@ -126,7 +124,7 @@ def backups_of(path: Path) -> list[Path]:
     return sorted(folder_of(path).glob(f"*{SUFFIX}"), key=lambda each: (each.stat().st_mtime, each.name), reverse=True)
 
 
-def restore(path: Path, backup: Path, progress: Progress = iter) -> Path | None:
+def restore(path: Path, backup: Path, progress: Watcher = iter) -> Path | None:
     """Puts a backup in the campaign's place, and gives the copy that is kept of what was there.
 
     The links stay as they are now, so none that was revoked comes back. If they cannot be read, all are made anew.
@@ -144,7 +142,7 @@ def restore(path: Path, backup: Path, progress: Progress = iter) -> Path | None:
         return _replace_file(restored, path)
 
 
-def _sound(backup: Path, progress: Progress) -> Campaign:
+def _sound(backup: Path, progress: Watcher) -> Campaign:
     """A temporary copy of a backup, checked whole."""
     if not os.path.isfile(backup):  # noqa: PTH113
         raise Unknown(f"{backup}: There is no such backup.", hint=THE_BACKUPS)

@@ -24,6 +24,7 @@ from crosstrain.core.notation import Test
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
+from crosstrain.rounds import testers_of
 
 MOST_CALLS = 12
 
@@ -67,6 +68,8 @@ def call(campaign: Campaign, request: Request) -> Call:
     with campaign.writing():
         now = campaign.now
         called = actors(campaign, request.each or request.who, request.everyone)
+        if request.everyone and not request.track:  # An opponent who is a player's character is not called on.
+            called = testers_of(now.game, request)
         if npcs := [name for name in called if now.game.party[name].npc]:
             raise Refused(f"{npcs[0]} has no player to call on.")
         request = now.game.settled(replace(request, who=None, each=(), everyone=None))

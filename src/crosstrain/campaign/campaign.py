@@ -12,9 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.campaign.store.database import Database, Register
-from crosstrain.campaign.store.log import PAUSE, ROLLS, Entry, Filter, Log, Step
+from crosstrain.campaign.store.log import PAUSE, ROLLS, Entry, Filter, Log, TrackTest
 from crosstrain.campaign.store.records import (
     CallRecord,
+    Cast,
     ChangeRecord,
     ConditionRecord,
     EntryRecord,
@@ -28,6 +29,7 @@ from crosstrain.campaign.store.state import HOUSE, NAME, TABLE, Place, State, Wr
 from crosstrain.core.character import Character, Party
 from crosstrain.core.errors import Refused, located
 from crosstrain.core.names import identity
+from crosstrain.core.roll import Roll
 from crosstrain.core.scene import Condition, Ruling, Scene
 from crosstrain.core.validation import validated
 from crosstrain.game import GAMES, Game, RuleSets, ruleset_type
@@ -63,7 +65,8 @@ class Moment:
         self.ids = {name: id for id, name in self.names.items()}
 
     def character(self, id: str) -> Character:
-        return self._earlier.get(id, self.state).character(id, ruleset_type(self._rules).kind)
+        sheet = self._earlier.get(id, self.state).character(id, ruleset_type(self._rules).kind)
+        return replace(sheet, name=self.names[id]) if id in self._earlier else sheet
 
     def id_of(self, typed: str) -> str:
         return self.ids[self.game.party.full_name(typed)]
@@ -159,7 +162,7 @@ class Campaign:
         *,
         root: int | None = None,
         round: int | None = None,
-        step: Step | None = None,
+        step: TrackTest | None = None,
         waits: bool = False,
     ) -> Entry:
         """Appends an entry, and what it changes. A sheet that would not read back is never committed."""
@@ -184,6 +187,11 @@ class Campaign:
             if len(names) < len(self.now.names):
                 twice = Counter(map(identity, self.now.names.values())).most_common(1)[0][0]
                 raise Refused(f"The campaign would have two characters called {names[twice]}. Rename one first.")
+
+    def cast_of(self, roll: Roll, moment: Moment) -> Cast:
+        """A round's opponent keeps the name that it rolled under, which may not be the one that it has at `moment`."""
+        names = [name for roller in roll.rollers for name in (*roller.names, *roller.friends)]
+        return {name: moment.ids.get(name) or self.state.former_names()[name] for name in names}
 
     def edits(self, id: str, character: Character | None) -> Writes:
         """The keys in which this sheet differs from the stored one. None takes the character away."""

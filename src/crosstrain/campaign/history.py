@@ -1,4 +1,4 @@
-"""The story so far: notes, evenings, and the log as views, a recap, a spreadsheet or a ledger."""
+"""The story so far: its title, notes and evenings, and the log as views, a recap, a spreadsheet or a ledger."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby, islice
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from crosstrain.campaign.store.state import NOW, Place
 from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt, sight, view
 from crosstrain.core.answer import Answer, Explanation, Grid
 from crosstrain.core.errors import Malformed, Refused, Unknown
-from crosstrain.core.names import pick, same, tidy
+from crosstrain.core.names import pick, proper, same, tidy
 from crosstrain.core.request import Remedy
 from crosstrain.game import GAMES, ruleset_type
 
@@ -64,6 +65,13 @@ def note(campaign: Campaign, text: str, *, secret: bool = False) -> Receipt:
         raise Malformed("The note is empty.")
     record = EntryRecord("note", words, "" if secret else words, visibility="secret" if secret else "public")
     return receipt(campaign, campaign.record(record, {}))
+
+
+@gm_only
+def retitle(campaign: Campaign, name: str) -> None:
+    """Changes what the campaign is called. Its file keeps its name."""
+    with campaign.writing():
+        campaign.database.rows("UPDATE campaign SET name = ?", proper(name))
 
 
 # Evenings
@@ -123,6 +131,12 @@ def practice(campaign: Campaign, evening: int, since: str = "") -> dict[str, dic
 
 
 # The log
+
+
+def view_of(campaign: Campaign, entry: int | str) -> View:
+    shown = view(find_entry(campaign, entry), campaign.seat, campaign.rules)
+    assert shown
+    return shown
 
 
 def read(campaign: Campaign, reading: Reading) -> Iterator[View]:
@@ -230,9 +244,9 @@ def story(campaign: Campaign, reading: Reading) -> Iterator[View]:
             yield replace(shown, kind="track", summary=words, explanation=None, dice=(), roll=None)
 
 
-def recap(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:
-    """Markdown, a line at a time, in which users' text stays text."""
-    days = by_day(story(campaign, reading))
+def recap(campaign: Campaign, reading: Reading = HANDOUT, **only: Any) -> Iterator[str]:
+    """Markdown, a line at a time, in which users' text stays text. `only` narrows the reading: `evening=2`."""
+    days = by_day(story(campaign, replace(reading, **only)))
     yield f"# {_escaped(campaign.name)}"
     for day, shown_that_day in days:
         yield from ("", f"## {day}", "")
@@ -246,8 +260,9 @@ def recap(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:
                 yield f"  - {_escaped(numbers)}"
 
 
-def spreadsheet(campaign: Campaign, reading: Reading = HANDOUT) -> Iterator[str]:
-    """CSV, a line at a time, in which no text can become a formula."""
+def spreadsheet(campaign: Campaign, reading: Reading = HANDOUT, **only: Any) -> Iterator[str]:
+    """CSV, a line at a time, in which no text can become a formula. `only` is as for `recap`."""
+    reading = replace(reading, **only)
     views, numbered = read(campaign, reading), _seat(campaign, reading).is_gm
     yield BYTE_ORDER_MARK + _row(
         ["entry", "time", "by", "kind", "summary", "test", "outcome", "numbers", "dice", "marks"]

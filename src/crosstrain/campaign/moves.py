@@ -1,6 +1,6 @@
 """Playing any game's moves: the campaign sets the situation, and stores the outcome."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -36,7 +36,7 @@ class Offers(Struct, frozen=True):
     lapsed: bool  # The roll is of an earlier evening, so a move needs the GM's reason.
 
 
-def move_named(campaign: Campaign, kind: str, given: Mapping[str, object]) -> Move:
+def move_named(campaign: Campaign, kind: str, /, **given: object) -> Move:
     """Of the campaign's game, if that has one that takes these options. The other game's is refused when played."""
     games = sorted(GAMES, key=lambda rules: rules != campaign.rules)
     kinds = (each for rules in games for each in ruleset_type(rules).moves() if each.kind == kind)
@@ -44,7 +44,7 @@ def move_named(campaign: Campaign, kind: str, given: Mapping[str, object]) -> Mo
         raise Malformed(f'There is no move "{kind}".')
     for each in chain([first], kinds):
         if given.keys() <= set(each.__struct_fields__):
-            return validated(dict(given), each)
+            return validated(given, each)
     strange = listed(sorted(given.keys() - set(first.__struct_fields__)), "or")
     raise Malformed(f"Under the {first.rules} rules, {kind} takes no {strange}.")
 

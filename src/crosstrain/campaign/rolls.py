@@ -10,8 +10,9 @@ from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
 from crosstrain.campaign.permissions import actor, allowed, known_game, refuse_others
 from crosstrain.campaign.store.log import Entry
-from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord, cast_of, recorded
+from crosstrain.campaign.store.records import Cast, ChangeRecord, EntryRecord, TrackRecord, recorded
 from crosstrain.campaign.store.state import TABLE, Writes
+from crosstrain.campaign.tracks import Progress
 from crosstrain.campaign.visibility import Receipt, find_entry, guarded, receipt, view
 from crosstrain.core.answer import Grid, as_json
 from crosstrain.core.dice import Dice
@@ -154,35 +155,33 @@ def _run(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
     made = _next_in_run(campaign, request, dice)
     track = tracks.find_track(campaign, request.track or "")
     round, receipts = campaign.entries.begin_round(), []
-    notes = [f"What was added to the test ({request.text}) counted every time."] if request.text else []
     while True:
         entry = enter(campaign, replace(made, request=replace(request, until_done=False)), round)
         receipts.append(told(campaign, entry, made, looks_ahead=False))
-        progress = tracks.progress_of(campaign, track, _tester(entry), GM)
-        if progress and progress.done:
-            break
-        if made.result.sides[0].halts:
-            notes += ["It stops here, since the last test must be dealt with first."] if receipts[-1].result else []
-            notes += filter(None, [_outlook(campaign, entry, track, request)])
-            break
-        if len(receipts) == LONGEST_RUN:
-            notes.append(f"It stops after {LONGEST_RUN} tests, which is the limit at one time.")
-            break
-        try:
-            made = _next_in_run(campaign, request, dice)
-        except (Barred, Refused) as stop:
-            notes.append(f"It stops here. {stop.cause}")
-            break
-    last, seen = receipts[-1], tracks.progress_of(campaign, track, _tester(entry), campaign.seat)
-    shown = tuple(each for each in receipts if each.entry)
-    return Receipt(
-        last.entry,
-        {"progress": as_json(seen)} if seen else {},
-        (*notes, *dice.finish(made.unreached)),
-        headline=f"{track.name} · {seen}" if seen else last.headline or counted(len(receipts), "test"),
-        rolls=shown,
-        in_short=_run_in_short(shown, campaign.seat),
-    )
+        if (progress := tracks.progress_of(campaign, track, _tester(entry), GM)) and progress.done:
+            stops = []
+        elif made.result.sides[0].halts:
+            halts = "It stops here, since the last test must be dealt with first." if receipts[-1].result else ""
+            stops = [halts, _outlook(campaign, entry, track, request)]
+        elif len(receipts) == LONGEST_RUN:
+            stops = [f"It stops after {LONGEST_RUN} tests, which is the limit at one time."]
+        else:
+            try:
+                made = _next_in_run(campaign, request, dice)
+                continue
+            except (Barred, Refused) as stop:
+                stops = [f"It stops here. {stop.cause}"]
+        added = request.text and f"What was added to the test ({request.text}) counted every time."
+        notes = filter(None, (added, *stops, *dice.finish(made.unreached)))
+        seen = tracks.progress_of(campaign, track, _tester(entry), campaign.seat)
+        return _run_receipt(campaign.seat, receipts, seen, tuple(notes))
+
+
+def _run_receipt(seat: Seat, receipts: Sequence[Receipt], seen: Progress | None, notes: tuple[str, ...]) -> Receipt:
+    last, shown = receipts[-1], tuple(each for each in receipts if each.entry)
+    headline = f"{seen.track} · {seen}" if seen else last.headline or counted(len(receipts), "test")
+    data = {"progress": as_json(seen)} if seen else {}
+    return Receipt(last.entry, data, notes, headline=headline, rolls=shown, in_short=_run_in_short(shown, seat))
 
 
 def _next_in_run(campaign: Campaign, request: Request, dice: Dice) -> Roll:
@@ -215,7 +214,7 @@ def enter(
     moment = moment or campaign.now
     track = tracks.find_track(campaign, made.request.track) if made.request.track else None
     made = replace(made, request=replace(made.request, who=actor(campaign, made.request.who)))
-    cast = cast_of(made, moment.ids)
+    cast = campaign.cast_of(made, moment)
     record = EntryRecord(
         "craft" if made.request.order else "roll",
         cast=cast,
@@ -238,7 +237,7 @@ def _visibility(campaign: Campaign, made: Roll, default: Visibility | None) -> V
 def spent_by(made: Roll, moment: Moment) -> Iterator[ChangeRecord]:
     """The conditions that last for one test, and have now had it."""
     ids = {condition: record.id for record, condition in moment.conditions.items()}
-    for who, name in dict.fromkeys(pair for roller in made.rollers for pair in roller.spends):
+    for who, name in dict.fromkeys(pair for roller in made.rollers for pair in roller.spends if pair[0] in moment.ids):
         for condition in moment.game.scene.conditions_of(who):
             if condition.name == name:
                 yield ChangeRecord("spent", moment.ids[who], ids[condition], 1)

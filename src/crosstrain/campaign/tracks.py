@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from crosstrain.campaign.campaign import GM, Campaign, Moment, Seat
 from crosstrain.campaign.permissions import gm_only, known_game, permit
-from crosstrain.campaign.store.log import Sight, Step, Tally
+from crosstrain.campaign.store.log import Sight, Tally, TrackTest
 from crosstrain.campaign.store.records import EntryRecord, TrackRecord, converted
 from crosstrain.campaign.store.state import TABLE, Place
 from crosstrain.campaign.visibility import Receipt, receipt
@@ -307,10 +307,10 @@ def refuse_crowd(track: TrackRecord, testers: Sequence[str]) -> None:
         raise Refused(f"{track.name} has room for {track.most_at_once} at once, and this is {listed(testers)}.")
 
 
-def step_of(track: str, roll: Roll, cast: Mapping[str, str]) -> Step:
+def step_of(track: str, roll: Roll, cast: Mapping[str, str]) -> TrackTest:
     (side,) = roll.result.sides
     names = side.prepared.roller.names
-    return Step(track, cast[names[0]] if names else TABLE, side.progress, side.setbacks)
+    return TrackTest(track, cast[names[0]] if names else TABLE, side.progress, side.setbacks)
 
 
 def finished(campaign: Campaign, id: str, seat: Seat, who: str | None) -> dict[int, str]:

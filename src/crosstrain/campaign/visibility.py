@@ -150,7 +150,8 @@ def find_entry(campaign: Campaign, reference: int | str) -> Entry:
     """By its id, or the number that this seat knows it by. One that the seat may not see does not exist for it."""
     if isinstance(reference, int) and campaign.seat.is_gm:
         return campaign.entries[reference]
-    entry = campaign.entries.with_id(reference if isinstance(reference, str) else f"{reference:016x}")
+    id = f"{reference:016x}" if isinstance(reference, int) else str(reference)
+    entry = campaign.entries.with_id(id) if id.isascii() else None
     if entry is None or not sight(entry, campaign.seat):
         raise Unknown("There is no such entry.")
     return entry

@@ -33,7 +33,7 @@ class WithExample(click.Command):
             return super().parse_args(ctx, args)
 
 
-class Group(WithExample, click.Group):
+class CommandGroup(WithExample, click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """With no command it shows its help, which click would count as a mistake."""
         return super().parse_args(ctx, args if args or ctx.resilient_parsing else ["--help"])

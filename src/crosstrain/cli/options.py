@@ -58,7 +58,7 @@ def _fitting(typed: str, names: Iterable[str]) -> list[str]:
     return beginning(typed, names) if typed else sorted(set(names))
 
 
-class Amount(click.ParamType[int]):
+class WholeNumber(click.ParamType[int]):
     """A whole number, whose minus may be a typesetter's."""
 
     name = "amount"
@@ -137,16 +137,18 @@ of_a_test = together(
     ),
 )
 of_an_order = together(
-    click.option("--workshop", type=Amount(), metavar="STARS", help="1 to 5, for this crafter and trade."),
-    click.option("--faster", type=Amount(), metavar="K", help="The diamonds to spend on speed."),
-    click.option("--days", type=Amount(), metavar="N", help="Make as many as fit in N days, and total them."),
+    click.option("--workshop", type=WholeNumber(), metavar="STARS", help="1 to 5, for this crafter and trade."),
+    click.option("--faster", type=WholeNumber(), metavar="K", help="The diamonds to spend on speed."),
+    click.option("--days", type=WholeNumber(), metavar="N", help="Make as many as fit in N days, and total them."),
     click.option("--repair", is_flag=True, help="Restore one point of quality in the field."),
-    click.option("--workshop-repair", type=Amount(), metavar="N", help="Mend N lost points of quality in a workshop."),
+    click.option(
+        "--workshop-repair", type=WholeNumber(), metavar="N", help="Mend N lost points of quality in a workshop."
+    ),
     click.option("--kind", metavar="KIND", help="The article's kind: weapon, bow, projectile, armour or goods."),
     click.option("--hours", type=float, metavar="H", help="Its time."),
     click.option("--cost", type=float, metavar="PENCE", help="Its materials."),
     click.option("--price", type=float, metavar="PENCE", help="What a sound one sells for."),
-    click.option("--cap", type=Amount(), metavar="N", help="The most masterwork successes that count."),
+    click.option("--cap", type=WholeNumber(), metavar="N", help="The most masterwork successes that count."),
 )
 ORDER_PARTS = (
     "workshop",

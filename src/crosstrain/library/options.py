@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from inspect import signature
 from types import UnionType
-from typing import Any, TypedDict
+from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from msgspec.structs import replace
 
@@ -14,6 +16,11 @@ from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import fold, same, suggestion, tidy
 from crosstrain.core.request import Everyone, Request, Ties, Untrained, Visibility
 from crosstrain.core.validation import scalar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+PLAIN_TYPES = (bool, str, int | None, Everyone | None)
 
 Path = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -94,6 +101,20 @@ def checked(name: str, given: object, kind: Any) -> Any:
         return given
     with located(name):
         return scalar(given, kind)
+
+
+def checking(call: Callable[P, R]) -> Callable[P, R]:
+    """Holds each argument of a plain type to that type, so that a program's slip is an error and is never stored."""
+
+    @wraps(call)
+    def checked_call(*args: P.args, **kwargs: P.kwargs) -> R:
+        bound = signature(call).bind(*args, **kwargs)
+        for name, given in bound.arguments.items():
+            if (kind := bound.signature.parameters[name].annotation) in PLAIN_TYPES:
+                bound.arguments[name] = checked(name, given, kind)
+        return call(*bound.args, **bound.kwargs)
+
+    return checked_call
 
 
 def names(option: str, given: object) -> tuple[str, ...]:

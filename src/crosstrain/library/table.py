@@ -23,14 +23,14 @@ from crosstrain.campaign import (
     tracks,
     undo,
 )
-from crosstrain.campaign.backups import Progress
 from crosstrain.campaign.campaign import Campaign, Seat
 from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import Forbidden, actors, known_game, permit
 from crosstrain.campaign.store.database import creating
-from crosstrain.campaign.visibility import Receipt, View, find_entry, view
+from crosstrain.campaign.visibility import Receipt, View
 from crosstrain.core.answer import Answer, Catalogue
 from crosstrain.core.character import Character, Party
+from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import Malformed
 from crosstrain.core.move import Move
 from crosstrain.core.names import proper
@@ -47,6 +47,7 @@ from crosstrain.library.options import (
     Path,
     TableOptions,
     checked,
+    checking,
     dice_of,
     names,
     ordered,
@@ -160,25 +161,23 @@ class Table(Campaign):
         permit(self, ["gm", "player"])
         if what == "tracks":
             return tracks.list_tracks(self, containing.split())
-        own = self._catalogue(what)
-        found = own or questions.catalogue(self.game, what, self.character(who) if who else None)
-        return found.answer(what, containing.split())
+        return self._catalogue(what, who).answer(what, containing.split())
 
-    def _catalogue(self, what: str) -> Catalogue | None:
+    def _catalogue(self, what: str, who: str | None) -> Catalogue:
         match what:
             case "rulings":
                 return Catalogue(("Ruling",), [(each,) for each in self.rulings()])
             case "evenings":
-                return Catalogue(
-                    ("Evening", "Day", "Ended"), [(e.number, str(e.day or ""), e.ended) for e in self.evenings()]
-                )
+                rows = [(each.number, str(each.day or ""), each.ended) for each in self.evenings()]
+                return Catalogue(("Evening", "Day", "Ended"), rows)
             case "backups":
                 permit(self, ["gm"])
                 return Catalogue(("File",), [(str(each),) for each in backups.backups_of(self.database.path)])
-        return None
+        return questions.catalogue(self.game, what, self.character(who) if who else None)
 
     # Moves
 
+    @checking
     def play(
         self,
         move: Move,
@@ -192,9 +191,7 @@ class Table(Campaign):
         whom = who if isinstance(who, str | None) else names("who", who)
         return moves.play(self, move, whom, everyone=everyone, entry=entry, dice=dice_of(dice, seed))
 
-    def move(self, kind: str, /, **given: object) -> Move:
-        """The move of this name, in the campaign's game if that has one that takes these options."""
-        return moves.move_named(self, kind, given)
+    move = moves.move_named
 
     def _play(self, kind: str, options: Mapping[str, Any], **given: object) -> Receipt:
         """Plays a move whose own options are mixed with those that say who plays it, on what, and with which dice."""
@@ -250,6 +247,7 @@ class Table(Campaign):
             loader.add(path_of(path), self.rules)
         return self.import_found(loader, npc=npc, replace=replace, overwrite=overwrite)
 
+    @checking
     def import_found(
         self, loader: Loader, *, npc: bool = False, replace: bool = False, overwrite: bool = False
     ) -> Receipt:
@@ -264,14 +262,15 @@ class Table(Campaign):
         """The files that were written, and the names of any characters whose sheets are damaged."""
         return backups.export(self, pathlib.Path(path_of(folder)), who, replace=replace)
 
-    add = roster.add
+    add = checking(roster.add)
     admit = roster.admit
-    rename = roster.rename
-    remove = roster.remove
-    set_npc = roster.set_npc
+    rename = checking(roster.rename)
+    remove = checking(roster.remove)
+    set_npc = checking(roster.set_npc)
 
     # Conditions, rulings and house rules
 
+    @checking
     def add_condition(
         self,
         name: str | Condition,
@@ -298,33 +297,30 @@ class Table(Campaign):
         return conditions.set_house(self, rules if isinstance(rules, RuleSets) else load_house(path_of(rules)))
 
     rulings = conditions.rulings
-    clear_ruling = conditions.clear_ruling
+    clear_ruling = checking(conditions.clear_ruling)
 
     # Tracks
 
-    start_track = tracks.start_track
-    end_track = tracks.end_track
+    start_track = checking(tracks.start_track)
+    end_track = checking(tracks.end_track)
     track_history = tracks.history
     tracks = tracks.open_tracks
 
     # The story
 
+    @checking
     def log(
         self, who: str | None = None, *, kinds: Names = (), last: int | None = None, evening: int | None = None
     ) -> Sequence[View]:
         """Oldest first. `read` gives the same one at a time."""
         return [*self.read(Reading(who, names("kinds", kinds), evening, last))]
 
-    def entry(self, entry: int | str) -> View:
-        shown = view(find_entry(self, entry), self.seat, self.rules)
-        assert shown
-        return shown
-
     def end_evening(self) -> Receipt:
         """Also keeps a backup."""
         made = history.end_evening(self)
         return with_changes(made, notes=(backups.keep_backup_or_say_why(self),))
 
+    entry = history.view_of
     read = history.read
     story = history.story
     recap = history.recap
@@ -335,7 +331,7 @@ class Table(Campaign):
     round_of = history.round_of
     practice = history.practice
     evenings = history.evenings
-    note = history.note
+    note = checking(history.note)
     ledger = history.ledger
 
     # Calls, links and saved tests
@@ -363,13 +359,10 @@ class Table(Campaign):
 
     # The file
 
-    def retitle(self, name: str) -> None:
-        """Changes what the campaign is called. Its file keeps its name."""
-        permit(self, ["gm"])
-        with self.writing():
-            self.database.rows("UPDATE campaign SET name = ?", proper(name))
+    def backup(self, path: Path) -> pathlib.Path:
+        return backups.backup(self, pathlib.Path(path_of(path)))
 
-    backup = backups.backup
+    retitle = checking(history.retitle)
     keep_backup = backups.keep_backup
 
 
@@ -382,7 +375,7 @@ def open_campaign(
     seat: str | None = None,
     *,
     link: tuple[str, str] | None = None,
-    progress: Progress = iter,
+    progress: Watcher = iter,
     salvage: bool = False,
 ) -> Table:
     """As the GM, as the player of the character `seat`, or as whoever holds a `link`: its id and its token.
@@ -415,6 +408,6 @@ def create_campaign(path: Path, rules: str = DEFAULT, *, name: str | None = None
     return open_campaign(place)
 
 
-def restore_campaign(path: Path, backup: Path, *, progress: Progress = iter) -> pathlib.Path | None:
+def restore_campaign(path: Path, backup: Path, *, progress: Watcher = iter) -> pathlib.Path | None:
     """Puts a backup in the campaign's place, and gives the copy that is kept of what was there."""
     return backups.restore(pathlib.Path(path_of(path)), pathlib.Path(path_of(backup)), progress)

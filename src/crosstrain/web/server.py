@@ -11,10 +11,11 @@ from typing import Self
 
 import uvicorn
 
-from crosstrain.campaign.backups import Progress, backups_of
+from crosstrain.campaign.backups import backups_of
 from crosstrain.campaign.seats import new_seat
 from crosstrain.campaign.store.database import RESTORE, Damaged
 from crosstrain.campaign.store.records import SeatRecord
+from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused
 from crosstrain.game import DEFAULT
 from crosstrain.library.table import Table, create_campaign, open_campaign
@@ -39,7 +40,7 @@ class Server(uvicorn.Server):
         *,
         rules: str = DEFAULT,
         demo: bool = False,
-        progress: Progress = iter,
+        progress: Watcher = iter,
     ) -> None:
         self.site = Site(path or Path(), folder, network, self._let_phones_in)
         self.damage: CrosstrainError | None = None
@@ -70,7 +71,7 @@ class Server(uvicorn.Server):
         )
         super().__init__(settings)
 
-    def _gms_seat(self, progress: Progress) -> SeatRecord:
+    def _gms_seat(self, progress: Watcher) -> SeatRecord:
         try:
             with open_campaign(self.site.path, progress=progress) as table:
                 if not self.site.scratch:

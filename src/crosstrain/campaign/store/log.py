@@ -83,7 +83,7 @@ class Entry(Struct, frozen=True):
         return character in self.record.cast.values()
 
 
-class Step(NamedTuple):
+class TrackTest(NamedTuple):
     """What one test does on a track."""
 
     track: str
@@ -125,7 +125,7 @@ class Log:
         *,
         root: int | None = None,
         round: int | None = None,
-        step: Step | None = None,
+        step: TrackTest | None = None,
         waits: bool = False,
         id: str = "",
     ) -> Entry:

@@ -3,7 +3,7 @@
 The exceptions are a sheet, which has the keys of a character file, and a roll's prepared test, which has a version.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
@@ -214,10 +214,6 @@ class CallRecord(Record, frozen=True):
 def converted(value: object, kind: type[T]) -> T:
     """A value as its record, or a record as its value. A name that only one of them has is an error."""
     return msgspec.convert(msgspec.to_builtins(value, enc_hook=str), kind, dec_hook=lambda _, text: Fraction(text))
-
-
-def cast_of(roll: Roll, ids: Mapping[str, str]) -> Cast:
-    return {name: ids[name] for roller in roll.rollers for name in (*roller.names, *roller.friends)}
 
 
 def recorded(roll: Roll, rules: str, cast: Cast, spent: Iterable[ChangeRecord] = ()) -> RollRecord:

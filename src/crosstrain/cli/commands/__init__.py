@@ -56,7 +56,7 @@ COMMANDS = {
 MODULES = {name: module for commands in COMMANDS.values() for name, module in commands.items()}
 
 
-class Commands(framework.Group):
+class Commands(framework.CommandGroup):
     """Imports a command only when it is run, so that none pays for another's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -23,7 +23,7 @@ SIGNED = re.compile(r"(?:^| )[-+] ?[0-9]")
 players = click.option("--players", is_flag=True, help="For every player character, and no other.")
 
 
-@click.group(cls=cli.Group, epilog="condition add darkness -20")
+@click.group(cls=cli.CommandGroup, epilog="condition add darkness -20")
 def condition() -> None:
     """Add or remove a modifier that lasts."""
 
@@ -63,7 +63,7 @@ condition.add_command(add_condition)
 condition.add_command(remove_condition)
 
 
-@click.group(cls=cli.Group, epilog="ruling clear Fire Building")
+@click.group(cls=cli.CommandGroup, epilog="ruling clear Fire Building")
 def ruling() -> None:
     """Clear a ruling that the campaign remembers. They are shown by: list rulings."""
 

@@ -124,7 +124,7 @@ def _split_asked(sources: Sources, result: Result) -> int | None:
 
 
 @cli.command("workshop 3 --as Borin --trade Weaponcraft", "several campaign")
-@click.argument("stars", type=options.Amount())
+@click.argument("stars", type=options.WholeNumber())
 @click.option("--trade", metavar="SKILL", shell_complete=options.complete_skills, help="The one skill that it serves.")
 @click.option("--all", "everyone", is_flag=True, help="For everyone who has none of their own.")
 def workshop(sources: Sources, stars: int, trade: str | None, everyone: bool) -> Answer:

@@ -24,7 +24,7 @@ def note(sources: Sources, words: tuple[str, ...], secret: bool) -> Answer:
     return sources.need_table().note(" ".join(words), secret=secret).answer()
 
 
-@click.group(cls=cli.Group, epilog="evening end")
+@click.group(cls=cli.CommandGroup, epilog="evening end")
 def evening() -> None:
     """End the evening. The evenings so far are shown by: list evenings."""
 

@@ -39,7 +39,7 @@ def fate(sources: Sources, entry: int | None, dice: str, seed: int | None, **giv
 
 
 @cli.command("bid 3 --as Dagna", "as campaign")
-@click.argument("mojo", type=options.Amount())
+@click.argument("mojo", type=options.WholeNumber())
 @click.option(
     "--overrule", metavar="REASON", help="Allow it on a roll that is not archetypal, or of an earlier evening."
 )
@@ -52,14 +52,14 @@ def bid(sources: Sources, mojo: int, entry: int | None, **given: Any) -> Answer:
 
 @cli.command("award --experience 500 --all", "several campaign")
 @options.everyone
-@click.option("--mojo", type=options.Amount(), help="Mojo (d20). A negative amount takes back.")
-@click.option("--experience", type=options.Amount(), help="Experience points (d20).")
+@click.option("--mojo", type=options.WholeNumber(), help="Mojo (d20). A negative amount takes back.")
+@click.option("--experience", type=options.WholeNumber(), help="Experience points (d20).")
 @click.option("--level", is_flag=True, help="The next level, with its mojo, for those who are due (d20).")
 @click.option("--archetype", metavar="NAME", help="Which archetype the level is in.")
 @click.option("--overrule", metavar="REASON", help="Grant the level although it is not due.")
 @click.option("--split", is_flag=True, help="Share the mojo or experience out, rounded down.")
 @click.option("--reason", metavar="TEXT", help="What it is for (d20).")
-@click.option("--fate", type=options.Amount(), help="Fate Points (d100).")
+@click.option("--fate", type=options.WholeNumber(), help="Fate Points (d100).")
 @click.option(
     "--skill",
     metavar="SKILL",

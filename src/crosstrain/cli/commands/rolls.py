@@ -95,7 +95,7 @@ def redo(sources: Sources) -> Answer:
     return sources.need_table().redo().answer()
 
 
-@click.group(cls=cli.Group, epilog='track start cliff "Difficult Climb [sheer, height 120]"')
+@click.group(cls=cli.CommandGroup, epilog='track start cliff "Difficult Climb [sheer, height 120]"')
 def track() -> None:
     """Start or end work that takes many tests."""
 
