@@ -14,10 +14,10 @@ from crosstrain.campaign.seats import renewed
 from crosstrain.campaign.store.database import RESTORE, Database, journal_of, mark_of
 from crosstrain.campaign.store.records import SeatRecord
 from crosstrain.campaign.store.state import NOW
+from crosstrain.core.character import Character
 from crosstrain.core.distribution import Watcher
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused, Unknown, located
 from crosstrain.core.request import Hint
-from crosstrain.files import toml
 from crosstrain.files.source import plain_os_errors
 
 SUFFIX = ".backup"
@@ -189,8 +189,8 @@ def _seat(campaign: Campaign, seats: Iterable[SeatRecord]) -> None:
             campaign.seats.put(seat.id, seat)
 
 
-def export(campaign: Campaign, folder: Path, who: str | None, *, replace: bool) -> tuple[list[Path], list[str]]:
-    """The files that were written, and the names of any characters whose sheets are damaged."""
+def readable_sheets(campaign: Campaign, who: str | None = None) -> tuple[list[Character], list[str]]:
+    """The sheets that this seat may have, or just one, and the names of any characters whose sheets are damaged."""
     now = campaign.before(NOW)  # The log need not be read for it.
     if campaign.seat.is_gm:
         ids = [now.id_of(who)] if who else list(now.names)
@@ -202,7 +202,7 @@ def export(campaign: Campaign, folder: Path, who: str | None, *, replace: bool) 
             sheets.append(now.character(id))
         except Malformed:
             lost.append(now.names[id])
-    return toml.save(sheets, folder, replace=replace), lost
+    return sheets, lost
 
 
 def keep_backup_or_say_why(campaign: Campaign) -> str:

@@ -38,6 +38,7 @@ from crosstrain.core.notation import parse_amount
 from crosstrain.core.request import Everyone, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.core.scene import Condition
+from crosstrain.files import toml
 from crosstrain.files.loader import Loader
 from crosstrain.game import DEFAULT, Game, RuleSets, find_rules, load_house
 from crosstrain.library.options import (
@@ -260,7 +261,8 @@ class Table(Campaign):
         self, folder: Path, who: str | None = None, *, replace: bool = False
     ) -> tuple[Sequence[pathlib.Path], Sequence[str]]:
         """The files that were written, and the names of any characters whose sheets are damaged."""
-        return backups.export(self, pathlib.Path(path_of(folder)), who, replace=replace)
+        sheets, lost = backups.readable_sheets(self, who)
+        return toml.save(sheets, pathlib.Path(path_of(folder)), replace=replace), lost
 
     add = checking(roster.add)
     admit = roster.admit

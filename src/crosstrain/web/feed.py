@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from crosstrain.campaign.store.database import RESTORE
+from crosstrain.campaign.store.database import RESTORE, mark_of
 from crosstrain.core.errors import CrosstrainError
 from crosstrain.library.table import Table, open_campaign
 from crosstrain.web.site import Denied, Site
@@ -86,7 +86,7 @@ class Feed:
         self._table = self._version = None
 
     def _snapshots(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
-        if self._table and (self._table.database.path != self._site.path or self._table.database.mark.exists()):
+        if self._table and (self._table.database.path != self._site.path or mark_of(self._site.path).exists()):
             self._let_go()
         self._table = self._table or open_campaign(self._site.path)
         self._table.database.follow()

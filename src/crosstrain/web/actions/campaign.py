@@ -108,7 +108,7 @@ def download(visit: Visit, name: str, query: Form) -> tuple[str, bytes]:
 def salvaged_sheets(site: Site) -> tuple[str, bytes]:
     """Those that can still be read in a damaged file."""
     with open_campaign(site.path, salvage=True) as table:
-        return "application/zip", toml.zipped(sheet for _, sheet in readable_sheets(table) if sheet)
+        return "application/zip", toml.zipped(readable_sheets(table)[0])
 
 
 # Its file
