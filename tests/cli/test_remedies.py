@@ -54,3 +54,8 @@ def test_a_hint_names_the_campaign_that_the_command_did():
     play("roll --track wall --as Nib --campaign dale")
     assert "Who makes this test of wall?" in run("roll --track wall --campaign dale").text
     assert run(run("undo --entry 2 --campaign dale").text.partition("Undo it: crosstrain ")[2]).status == 0
+
+
+def test_a_test_that_is_due_from_somebody_else_is_not_offered_for_the_testers_file(d100):
+    assert offered("roll 'Staunching 60' --as party/Mara.toml --dice 41") == ['roll "Blood Loss"']
+    assert offered("roll 'Tumble 60' --as party/Mara.toml --dice 99") == ["roll Strength --as party/Mara.toml"]
