@@ -120,6 +120,6 @@ def test_a_player_writes_only_ratings(text):
 
 
 def test_a_paper_sheet_takes_the_same_words():
-    guard, notes = from_paper("Guard", "Basketry 40, Aura 11, Fate 3, Move 40, NPC", False, RULEBOOK)
+    guard, notes = from_paper("Guard", ["Basketry 40, Aura 11", "Fate 3, Move 40, NPC"], False, RULEBOOK)
     assert guard == sheet("Guard", Basketry=40, Aura=11, fate={"general": 3}, move=40, npc=True)
     assert "Basketry is a new skill" in notes[1]
