@@ -1,12 +1,11 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.serving import Table
+from tests.web.serving import Table, program
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 LAPTOP = {"viewport": {"width": 1280, "height": 860}}
@@ -16,8 +15,8 @@ LAPTOP = {"viewport": {"width": 1280, "height": 860}}
 def serve(tmp_path):
     tables = []
 
-    def start(rules=None, kept=True):
-        tables.append(Table(tmp_path, demo=rules))
+    def start(rules=None, kept=True, **options):
+        tables.append(Table(tmp_path, demo=rules, **options))
         if rules and kept:
             tables[-1].sit("gm").did("keep", name="ashford")
         return tables[-1]
@@ -28,14 +27,15 @@ def serve(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def chromium():
-    if (path := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
-        if os.environ.get("CROSSTRAIN_REQUIRE_BROWSER"):
-            pytest.fail("Chromium is not on the PATH.")
-        pytest.skip("Chromium is not on the PATH, so the browser tests are left out.")
+def driver():
     expect.set_options(timeout=10_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(driver):
+    return driver.chromium.launch(executable_path=program("chromium", "chromium-browser"), args=["--disable-quic"])
 
 
 @pytest.fixture
@@ -43,8 +43,9 @@ def browse(chromium):
     """Opens a link on a device of its own. Any error in its script fails the test."""
     contexts, errors = [], []
 
-    def open_link(link, phone=True, dark=False):
-        contexts.append(chromium.new_context(color_scheme="dark" if dark else "light", **(PHONE if phone else LAPTOP)))
+    def open_link(link, phone=True, dark=False, **options):
+        options |= PHONE if phone else LAPTOP
+        contexts.append(chromium.new_context(color_scheme="dark" if dark else "light", **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)
         page.on("pageerror", errors.append)

@@ -1,11 +1,15 @@
 """A real server on the loopback, and seats at it."""
 
 import json
+import os
 import secrets
+import shutil
 import threading
+import time
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
 from crosstrain.library.table import open_campaign
 from crosstrain.web.network import Network
@@ -13,13 +17,31 @@ from crosstrain.web.server import Server
 from tests.running import run
 
 
-class Table:
-    def __init__(self, folder, path=None, demo=None, public_url=None):
-        self.folder, self.clients = folder, []
-        self.start(path, demo=demo, public_url=public_url)
+def program(*names):
+    """The first of these that is installed. With none, the test is skipped, unless it is told to need them all."""
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
+    if found is None:
+        (pytest.fail if os.environ.get("CROSSTRAIN_REQUIRE_PROGRAMS") else pytest.skip)(f"{names[0]} is not installed.")
+    return found
 
-    def start(self, path, port=0, demo=None, public_url=None):
-        self.server = Server(self.folder, path, Network(port, public_url), rules=demo or "mastery", demo=bool(demo))
+
+def soon(is_so):
+    """Waits for what another process or thread is about to do."""
+    for _ in range(1000):
+        if found := is_so():
+            return found
+        time.sleep(0.02)
+    pytest.fail("It never came about.")
+
+
+class Table:
+    def __init__(self, folder, path=None, **options):
+        self.folder, self.clients = folder, []
+        self.start(path, **options)
+
+    def start(self, path, port=0, demo=None, lobby="mastery", public_url=None):
+        self.server = Server(self.folder, path, Network(port, public_url), rules=demo or lobby, demo=bool(demo))
         self.url, self.site = self.server.site.network.gms_url, self.server.site
         self.thread = threading.Thread(target=self.server.run)
         self.thread.start()
@@ -61,8 +83,15 @@ class Client(httpx.Client):
     def __init__(self, link):
         super().__init__(trust_env=False, verify=False, timeout=60)
         self.received = ""
-        self.base_url = httpx.URL(link).join(self.get(link).headers["location"]).join(".")
         self.headers["Origin"] = link.partition("/join")[0]
+        self.open(link)
+
+    def open(self, link):
+        """Gives the address that the link leads to."""
+        door, _, key = link.partition("#")
+        place = self.post(door, json={"key": [key]}).json()["go"] if key else self.get(link).headers["location"]
+        self.base_url = httpx.URL(link).join(place).join(".")
+        return place
 
     def page(self, name, **query):
         return self._kept(self.get(name, params=query))

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from crosstrain.web.snapshots import CARDS
+from crosstrain.web.feed import CARDS
 from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
 
 

@@ -5,11 +5,13 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from crosstrain.cli.commands.campaign import open_browser
 from tests.running import run
-from tests.web.serving import Client
+from tests.web.serving import Client, soon
 
 # A test run in the background hands down ignored signals.
 SERVE = """
@@ -47,10 +49,41 @@ def test_it_stops_quietly_with_a_stream_open_and_a_request_half_sent(tmp_path, s
     assert not any(tmp_path.iterdir())
 
 
-def test_a_busy_port_is_named(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.2", "::1"])
+def test_a_port_that_is_held_under_any_address_is_refused(address):
+    try:
+        taken = socket.create_server((address, 0), family=socket.getaddrinfo(address, 0)[0][0])
+    except OSError:
+        pytest.skip(f"This computer has no {address}.")
+    with taken:
         port = taken.getsockname()[1]
         ran = run(f"serve --demo --port {port}")
     assert ran.status == 1
     assert f"Port {port} cannot be opened: another program is using it" in ran.text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It looks at POSIX process groups.")
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_the_browser_is_out_of_reach_of_ctrl_c(tmp_path, monkeypatch):
+    browser, told = tmp_path / "browser", tmp_path / "told"
+    browser.write_text(
+        f"#!{sys.executable}\nimport os, sys\nopen({str(told)!r}, 'w').write(f'{{os.getpgrp()}} {{sys.argv[1]}}')"
+    )
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    open_browser("http://127.0.0.1:8420/join#a.b")
+    group, url = soon(lambda: told.exists() and told.read_text().split())
+    assert (int(group) != os.getpgrp(), url) == (True, "http://127.0.0.1:8420/join#a.b")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It sends POSIX signals.")
+def test_the_worker_ends_even_with_a_server_that_is_killed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command = [sys.executable, "-c", SERVE]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            with closing(Client([process.stdout.readline() for _ in range(2)][1].split()[-1])) as gm:
+                gm.did("plan", test="Climbing 63 SV", times=2)
+        finally:
+            process.kill()
+        assert process.communicate(timeout=10)[1] == ""  # The worker holds that pipe for as long as it lives.

@@ -161,7 +161,7 @@ def _sound(backup: Path, progress: Watcher) -> Campaign:
 
 def _replace_file(restored: Campaign, path: Path) -> Path | None:
     """For a campaign that is damaged or missing. Its journal goes with it, or it would be replayed into the backup."""
-    _seat(restored, _readable_seats(path) or [renewed(seat) for seat in restored.seats.all()])
+    _seat(restored, readable_seats(path) or [renewed(seat) for seat in restored.seats.all()])
     kept = _new_copy(path, "damaged").with_suffix(".damaged") if path.exists() else None
     restored.database.copy_to(fresh := _new_copy(path, "restored"))
     with located(path), plain_os_errors():
@@ -174,7 +174,7 @@ def _replace_file(restored: Campaign, path: Path) -> Path | None:
     return kept
 
 
-def _readable_seats(path: Path) -> list[SeatRecord]:
+def readable_seats(path: Path) -> list[SeatRecord]:
     with suppress(CrosstrainError), closing(open_database(path, salvage=True)) as database:
         return Campaign(database).seats.all()
     return []

@@ -72,8 +72,17 @@ class PlainDice(PreparedSide, frozen=True):
             raise Malformed(f"For odds, the number of dice times their sides is limited to {MOST_TOTALS:,}.")
         if not 1 <= times <= most:
             raise Malformed(f"The number of times is limited to between 1 and {most:,} for these dice.")
-        die = Distribution(dict.fromkeys(range(1, self.size + 1), 1))
-        return die.times(self.count * times) + Distribution({self.plus * times: 1})
+        return Distribution(dict(enumerate(_ways(self.count * times, self.size), (self.count + self.plus) * times)))
+
+
+def _ways(count: int, size: int) -> list[int]:
+    """To throw each total, from the lowest. Since all faces are alike, each follows from two running sums."""
+    ways, in_all, by_remainder = [1], 1, [1] + [0] * (size - 1)
+    for above in range(1, count * (size - 1) + 1):
+        ways.append(count * (in_all - size * by_remainder[above % size]) // above)
+        in_all += ways[-1]
+        by_remainder[above % size] += ways[-1]
+    return ways
 
 
 class DiceResult(SideResult, frozen=True):

@@ -22,11 +22,11 @@ from crosstrain.core.request import Remedy
 from crosstrain.core.scene import Condition
 from crosstrain.game import GAMES
 from crosstrain.web.composer import GAME_PAGES, side_by_side
+from crosstrain.web.feed import Snapshots
 from crosstrain.web.forms import Form
 from crosstrain.web.markup import render
 from crosstrain.web.network import addresses
 from crosstrain.web.site import Denied, Key, Site, Visit
-from crosstrain.web.snapshots import Snapshots
 
 SIDE_BY_SIDE = 12  # Characters at a time.
 LOG_PAGE = 50
@@ -57,6 +57,8 @@ def draw(visit: Visit, name: str, query: Form) -> str:
     table, rules = visit.table, visit.table.rules
     if name not in PAGES:
         raise Denied(404, "There is no such page.")
+    if name == "make" and visit.seat.role == "player":  # Accepted while still editing.
+        name = "table"
     if visit.seat.role not in (role for _, role in PAGES[name]):
         raise Denied(403, "That page is not for this seat.", seated=True)
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.

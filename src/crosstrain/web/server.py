@@ -11,7 +11,7 @@ from typing import Self
 
 import uvicorn
 
-from crosstrain.campaign.backups import backups_of
+from crosstrain.campaign.backups import backups_of, readable_seats
 from crosstrain.campaign.seats import new_seat
 from crosstrain.campaign.store.database import RESTORE, Damaged
 from crosstrain.campaign.store.records import SeatRecord
@@ -81,7 +81,7 @@ class Server(uvicorn.Server):
             if not isinstance(error, Damaged) and not (error.hint == RESTORE and backups_of(self.site.path)):
                 raise
             self.damage = error
-            return new_seat("gm")
+        return next((seat for seat in readable_seats(self.site.path) if seat.role == "gm"), new_seat("gm"))
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.campaign.tracks import Track
-from crosstrain.core.errors import CrosstrainError
+from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.names import pick
 from crosstrain.core.request import Request
 from crosstrain.track_odds import Outlook, TrackOdds
@@ -76,7 +76,9 @@ def _story(visit: Visit, form: Form) -> dict[str, str]:
 def weigh_track(visit: Visit, form: Form) -> Reply:
     """The odds of finishing from here, for those who are chosen."""
     try:
-        question = visit.table.odds_question(request_of(visit, form), times=form.number("times"))
+        if not (request := request_of(visit, form)).track:
+            raise Malformed("Choose a track first.")
+        question = visit.table.odds_question(request, times=form.number("times"))
         odds: TrackOdds = visit.worked_out(question)
     except CrosstrainError as error:
         return Reply(regions={"track-odds": fragment("parts", "problem", error)})

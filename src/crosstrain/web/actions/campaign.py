@@ -15,7 +15,7 @@ from crosstrain.library.table import Table, create_campaign, open_campaign, rest
 from crosstrain.web.actions import action, told
 from crosstrain.web.actions.roster import uploads
 from crosstrain.web.forms import Form, Reply
-from crosstrain.web.site import Denied, Site, Visit
+from crosstrain.web.site import Denied, Key, Site, Visit
 
 
 @action()
@@ -158,6 +158,8 @@ def restore(site: Site, form: Form) -> Reply:
         raise Unknown("That backup is no longer there.")
     kept = restore_campaign(site.path, backup)
     with site.opened() as table:
-        link = site.network.link(table.link("gm"))
-    notes = (f"What it replaced is kept as {kept.name}.",) if kept else ()
-    return Reply(say=f"The campaign is restored from {backup.name}.", notes=notes, go=link)
+        seat = table.link("gm")
+    notes = [f"What it replaced is kept as {kept.name}."] if kept else []
+    if not site.is_gms(Key(seat.id, seat.token)):
+        notes.append("The links could not be read, so all are new. Give each player theirs again, from People.")
+    return Reply(say=f"The campaign is restored from {backup.name}.", notes=tuple(notes), go=site.network.link(seat))
