@@ -14,7 +14,7 @@ from crosstrain.web.site import Rate
 
 FOR_A_PLAYER_TOO = {
     *("answer", "craft", "draft-plan", "find-articles", "forget-test", "move", "pass-call", "preview", "rate"),
-    *("plan", "roll", "save-test", "suggest", "weigh", "write"),
+    *("plan", "roll", "save-test", "suggest", "weigh", "write", "follow-track", "weigh-track"),
 }
 
 

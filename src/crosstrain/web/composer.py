@@ -23,6 +23,7 @@ from crosstrain.web.site import Visit
 MOST_COMPLETIONS = 8
 LAST_NAME = re.compile(r"(?P<lead>.*(?:[(,]|\b(?P<by>by)\s|\bor\s|\bvs\s)\s*|)(?P<begun>[^(),]+)", re.IGNORECASE)
 MODIFIER, TAKE_OUT, REASON, FACT, AGAINST = "Modifier", "Take out", "reason", "fact", "against"
+ON_A_TRACK = "Track"  # Stands for its test, so that what is added to that can be parsed.
 OPPOSED_BY, OPPONENT, NUMBER = "opposed by", "opponent", "or its number"
 
 Edit = tuple[str, Side]  # A label, and the side as it would then be.
@@ -128,23 +129,31 @@ def completions(game: Game, text: str, tester: Character | None) -> dict[str, st
 def tasks_for(game: Game, text: str, tester: Character | None) -> list[TaskTile]:
     """Those that these words could be a search for, which with no words is all of them."""
     ruleset = game.ruleset()
-    if same(text, ruleset.vocabulary(game.scene, tester).names):
+    tasks = GAME_PAGES[ruleset.name].tasks(game)
+    names = (*ruleset.vocabulary(game.scene, tester).names, *(task.name for task in tasks))
+    if fold(text) in map(fold, names):
         return []
-    return [task for task in GAME_PAGES[ruleset.name].tasks(game) if all(map(task.mentions, text.split()))]
+    return [task for task in tasks if all(map(task.mentions, text.split()))]
 
 
 class Composer:
-    """The first side of a test, and what could be done to it. On a track, that is only to add modifiers."""
+    """The first side of a test, and what could be done to it. On a track, that is only to add modifiers and facts."""
 
-    def __init__(self, game: Game, request: Request, tester: Character | None) -> None:
+    def __init__(self, game: Game, request: Request, tester: Character | None, tracks_test: str = "") -> None:
         self._game, self.on_track = game, bool(request.track)
-        text = f"Track {request.text}" if self.on_track else request.text
+        text = f"{ON_A_TRACK} {request.text}" if self.on_track else request.text
         ruleset, self._test, _ = game.parse(Request(text))
         self._own, self.side = GAME_PAGES[ruleset.name], self._test.sides[0]
         self.opponent = next(iter(self._test.sides[1:]), None)
         self._tester = game.party[self.side.tested.by[0]] if self.side.tested.by else tester
-        self.folds_facts = self._own.folds_facts
-        self.facts = () if self.on_track else self._own.facts(game, self.side, self._tester)
+        self.folds_facts = self._own.folds_facts or self.on_track
+        self.facts = self._facts_left(tracks_test) if self.on_track else self._own.facts(game, self.side, self._tester)
+
+    def _facts_left(self, tracks_test: str) -> Sequence[Fact]:
+        side = self._game.parse(Request(tracks_test))[1].sides[0]
+        facts = self._own.facts(self._game, side, self._tester)
+        given = read_facts(side.facts, facts, tracks_test, str)
+        return [fact for fact in facts if fact.name not in given]
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
@@ -193,8 +202,10 @@ class Composer:
         else:
             side = next((side for each, side in self._edits().get(heading, ()) if each == label), self.side)
         if self.on_track:
-            return " ".join(map(str, side.modifiers))
-        return str(Test((side, *(replace(each, sv=each.sv ^ side.sv ^ self.side.sv) for each in self._test.sides[1:]))))
+            return str(side).removeprefix(ON_A_TRACK).strip()
+        # In a contest both sides make an SV test, or neither does.
+        others = (each if side.sv == self.side.sv else replace(each, sv=side.sv) for each in self._test.sides[1:])
+        return str(Test((side, *others)))
 
     def _opposed(self, part: str, typed: str) -> Iterator[Side]:
         """The second side, if one is left. It has a character or a number, and never both."""

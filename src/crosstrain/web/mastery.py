@@ -247,12 +247,12 @@ def _article(game: Game, form: Form) -> tuple[str, Article]:
 @page("craft", "gm", "player", rules=RULES)
 def workshop(visit: Visit, query: Form) -> Page:
     """Each article has a page of its own, so that nothing that was chosen for one is left over for the next."""
-    game, values = visit.game, {"results": results(visit)}
+    game = visit.game
     if not query.flag("article"):
-        return Page("mastery/articles", values | {"found": _found(visit, ""), "trades": _articles(game).trades})
+        return Page("mastery/articles", {"found": _found(visit, ""), "trades": _articles(game).trades})
     name, article = _article(game, query)
     crafters = {who: f"{who} ({ml})" for who, ml in _best_at(game, article.trade)} if visit.is_gm else {}
-    return Page("mastery/craft", values | {"name": name, "article": article, "crafters": crafters})
+    return Page("mastery/craft", {"name": name, "article": article, "crafters": crafters, "results": results(visit)})
 
 
 def _found(visit: Visit, words: str) -> str:
@@ -292,7 +292,8 @@ def weigh(visit: Visit, form: Form) -> Reply:
     others = {skill: _best_at(game, skill, crafter)[:MOST_PROXIES] for skill in article.lent}
     shop = workshop_of(crafter.name, article.trade, game.scene)
     regions = {
-        "craft-odds": fragment("mastery/parts", "craft_odds", odds, error),
+        "craft-odds": fragment("parts", "heading", odds) if odds else fragment("parts", "problem", error),
+        "craft-workings": fragment("parts", "body", odds) if odds else "",
         "proxies": fragment("mastery/parts", "proxies", own, others, form.table("proxies"), game.party),
         "workshop": fragment("mastery/parts", "workshop", shop, MasteryPages.stars if visit.is_gm else ()),
     }

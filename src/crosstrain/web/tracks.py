@@ -6,6 +6,7 @@ from math import ceil
 from msgspec import Struct
 from msgspec.structs import replace
 
+from crosstrain.campaign.permissions import permit
 from crosstrain.campaign.tracks import Track
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.names import pick
@@ -92,6 +93,7 @@ def weigh_track(visit: Visit, form: Form) -> Reply:
 @action()
 def start_track(visit: Visit, form: Form) -> Reply:
     """Unless it is given a name, it has that of what it tests."""
+    permit(visit.table, ["gm"])
     test = form.text("test")
     name = form.text("name") or str(visit.game.parse(Request(test))[1].sides[0].tested.name)
     options = {"shared": form.flag("shared"), "secret": form.flag("secret")}

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from crosstrain.campaign.permissions import allowed
+from crosstrain.campaign.tracks import find_track
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact
 from crosstrain.core.request import Everyone, Remedy, Request
@@ -48,12 +49,16 @@ def draft_plan(visit: Visit, form: Form) -> Reply:
 
 def _edited(visit: Visit, form: Form) -> Request:
     """The form's request, after any `edit` that came with it."""
-    game, request = visit.game, allowed(visit.table, request_of(visit, form))
+    request = allowed(visit.table, request_of(visit, form))
     if not (edit := form.all("edit")):
         return request
     heading, _, label = edit[0].partition(":")
-    composer = Composer(game, request, game.party[request.who] if request.who else None)
-    return replace(request, text=composer.edited(heading, label, form.text("value")))
+    return replace(request, text=_composer(visit, request).edited(heading, label, form.text("value")))
+
+
+def _composer(visit: Visit, request: Request) -> Composer:
+    tracks_test = find_track(visit.table, request.track).test if request.track else ""
+    return Composer(visit.game, request, visit.game.party[request.who] if request.who else None, tracks_test)
 
 
 def _with_help(visit: Visit, request: Request, form: Form, regions: dict[str, str], place: str = "") -> Reply:
@@ -61,7 +66,7 @@ def _with_help(visit: Visit, request: Request, form: Form, regions: dict[str, st
     game, composer, for_track = visit.game, None, form.text("mode") == "track"
     tester = game.party[request.who] if request.who else None
     with suppress(CrosstrainError):
-        composer = Composer(game, request, tester)
+        composer = _composer(visit, request)
     is_free = not (request.track or request.order)
     tasks = tasks_for(game, request.text, tester) if is_free else []
     tasks = [task for task in tasks if task.is_track or request.text or not for_track]
