@@ -100,7 +100,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     gm.locator("#develop").get_by_label("Fletching").fill("99")
     inspect(gm, "gm-evening")
     press(gm, "Roll for development")
-    expect(gm.locator(".recap")).to_contain_text("rises to 79")
+    expect(gm.locator("#say")).to_contain_text("rises to 79")
     go(nib, "Log")
     inspect(nib, "player-log-dark")
     assert table.command("sheet --as Tamsin --json").json["skills"]["Fletching"] == 79
@@ -179,7 +179,7 @@ def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_
     expect(page.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
     table.sit("gm").did("accept", seat=page.url.split("/")[-2])
 
-    button(page, "Type a test…").press("Enter")
+    button(page, re.compile("type a test")).press("Enter")
     keys.type("Difficult Climb")
     page.get_by_label("Endurance score").fill("13")
     keys.press("Enter")
