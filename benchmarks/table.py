@@ -1,44 +1,128 @@
-"""The browser table on the loopback, with 50 clients on a campaign of 100,000 entries and 700 characters.
+"""The browser table on the loopback: a real `crosstrain serve`, real pages in Chromium, and plain clients.
 
-The server is a real `crosstrain serve`. The GM and 49 players each hold an event stream and, as the page's
-script does, fetch their page again whenever its stamp changes. The players take turns to make 200 rolls, ten a
-second. A roll's time runs from sending it until the last of the 50 has it. A first page load is the page with
-its styles, script and icon, and its stream's first event. The server's peak memory is read from /proc, on Linux.
+Eight pages (the GM's and seven players') play a campaign of 100,000 entries. A roll or a condition is timed from the
+press of its button until the last of the pages has it.
+
+Fifty clients play a campaign of as many entries and 700 characters. Each holds an event stream and, as the page's
+script does, fetches its page again when its stamp changes. A first page is the page with all that it loads, and its
+stream's first event. Memory is read from /proc, so this needs Linux.
 """
 
 import asyncio
 import json
 import re
-import statistics
+import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median, quantiles
 
 import httpx
 from common import CROSSTRAIN, TEST, Report, large_campaign, ms
-from crosstrain.web.seats import Seat, Seats
+from playwright.sync_api import Page, sync_playwright
 
-from crosstrain.campaign.campaign import Campaign
+import crosstrain
 
-CLIENTS = 50
-ROLLS = 200
-PAUSE = 0.1
-SETTLE = 0.03  # As in table.js.
-ASSETS = ("/static/table.css", "/static/table.js", "/static/icon.svg")
+PAGES, CLIENTS = 8, 50
+REPEATS = 15
+ROLLS = 100
+SETTLE = 0.03  # As in live.js.
+HEAVY = {"test": "Difficult Climb", "who": "Hand 1", "times": "200"}
+
+# Notes when a form is sent, and when some words first appear in a part of the page.
+WATCH = """([part, words]) => {
+  window.shown = new Promise((resolve) => new MutationObserver((_, observer) => {
+    if (!document.querySelector(part).textContent.includes(words)) return;
+    observer.disconnect();
+    resolve(Date.now());
+  }).observe(document.body, { subtree: true, childList: true, characterData: true }));
+  addEventListener("submit", () => (window.sent = Date.now()), { capture: true, once: true });
+}"""
 
 
-class Client:
-    def __init__(self, url: str, seat: Seat) -> None:
-        headers = {"Cookie": f"seat={seat.token}", "Origin": url}
-        self.http = httpx.AsyncClient(base_url=f"{url}/s/{seat.id}/", headers=headers, trust_env=False, timeout=30)
-        self.url = url
+@contextmanager
+def serving(size: int, seats: int) -> Iterator[tuple[int, list[str]]]:
+    """The server's process id, and the links of the GM and then the players."""
+    with tempfile.TemporaryDirectory() as folder:
+        large_campaign(path := Path(folder, "large.crosstrain"), size=size)
+        with crosstrain.open_campaign(path) as table, table.writing():
+            table.set("Climbing 95", who="Hand 1")
+            taken = [table.link("gm"), *(table.link("player", f"Hand {number}") for number in range(1, seats))]
+        command = [CROSSTRAIN, "serve", "--campaign", str(path), "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = next(found[0] for line in server.stdout if (found := re.search(r"http://[0-9.:]+", line)))
+                yield server.pid, [f"{url}/join/{seat.id}.{seat.token}" for seat in taken]
+            finally:
+                server.terminate()
+
+
+# Real pages
+
+
+def until_all_show(pages: list[Page], parts: list[str], words: str, sender: Page, button: str) -> float:
+    """Seconds from the press of a button until each page has the words in its part."""
+    for page, part in zip(pages, parts, strict=True):
+        page.evaluate(WATCH, [part, words])
+    sender.wait_for_timeout(500)
+    sender.locator(button).evaluate("button => button.click()")
+    sender.wait_for_timeout(500)  # Asking the pages sooner would slow them.
+    return (max(page.evaluate("shown") for page in pages) - sender.evaluate("sent")) / 1000
+
+
+def real_pages(links: list[str], report: Report) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        gm, *players = pages = [browser.new_page(reduced_motion="reduce") for _ in links]
+        fetched, rolls, fetches, conditions = [], [], [], []
+        for page, link in zip(pages, links, strict=True):
+            page.goto(link)
+            page.on("request", lambda request: request.url.endswith("/table") and fetched.append(request))
+        for number in range(REPEATS):
+            roller, words = players[number % len(players)], f"roll{number}x"
+            roller.get_by_role("button", name="Type a test").click()
+            roller.locator("#test [name=test]").fill(f"{TEST} +1 {words}")
+            fetched.clear()
+            rolls.append(until_all_show(pages, ["#feed"] * PAGES, words, roller, "[data-when=roll] [data-default]"))
+            fetches.append(len(fetched))
+        for number in range(REPEATS):
+            form, words = "[data-do=add-condition]:has([name=amount])", f"Rain{number}x"
+            for name, value in {"name": words, "amount": "-1"}.items():
+                gm.locator(f"{form} [name={name}]").evaluate("(box, value) => (box.value = value)", value)
+            parts = ["#conditions", *["#status"] * len(players)]
+            conditions.append(until_all_show(pages, parts, words, gm, f"{form} [data-default]"))
+    report.at_most("Eight pages show a roll, median", median(rolls) * 1000, 100, "ms")
+    report.at_most("Eight pages show a new condition, median", median(conditions) * 1000, 150, "ms")
+    report.at_most("Pages that fetch again after a roll, at worst", max(fetches), 2, "")
+
+
+# Plain clients
+
+
+class Client(httpx.AsyncClient):
+    def __init__(self, link: str) -> None:
+        origin, _, key = link.partition("/join/")
+        seat, token = key.split(".")
+        headers = {"Cookie": f"seat={token}", "Origin": origin}
+        super().__init__(base_url=f"{origin}/s/{seat}/", headers=headers, trust_env=False, verify=False, timeout=60)
+        self.origin = origin
         self.events: asyncio.Queue[tuple[float, str]] = asyncio.Queue()
+
+    async def do(self, action: str, **fields: str) -> float:
+        """Gives the seconds that it took."""
+        start, body = time.perf_counter(), {name: [value] for name, value in fields.items()}
+        reply = await self.post(f"do/{action}", json=body, headers={"Idempotency-Key": secrets.token_hex(8)})
+        reply.raise_for_status()
+        return time.perf_counter() - start
 
     async def listen(self, tasks: asyncio.TaskGroup) -> None:
         stamp = None
-        async with self.http.stream("GET", "events") as stream:
+        async with self.stream("GET", "events") as stream:
             async for line in stream.aiter_lines():
                 if line.startswith('data: {"order"'):
                     self.events.put_nowait((time.perf_counter(), line))
@@ -47,58 +131,65 @@ class Client:
 
     async def refresh(self) -> None:
         await asyncio.sleep(SETTLE)
-        (await self.http.get("table")).raise_for_status()
+        (await self.get("table")).raise_for_status()
 
-    async def page_bytes(self) -> int:
-        responses = [await self.http.get(path) for path in ("table", *(self.url + asset for asset in ASSETS))]
-        async with self.http.stream("GET", "events") as stream:
-            first = await anext(stream.aiter_lines())
-        return sum(len(response.raise_for_status().content) for response in responses) + len(first.encode())
+    async def first_page_bytes(self) -> int:
+        page = (await self.get("table")).raise_for_status()
+        assets = [await self.get(self.origin + each) for each in set(re.findall(r'"(/static/[^"]+)"', page.text))]
+        async with self.stream("GET", "events") as stream:
+            event = await anext(stream.aiter_lines())
+        return sum(len(each.raise_for_status().content) for each in (page, *assets)) + len(event.encode())
 
 
-async def play(url: str, seats: list[Seat]) -> tuple[list[float], list[int]]:
-    clients = [Client(url, seat) for seat in seats]
+async def heavy_odds(links: list[str], report: Report) -> None:
+    async def rolls() -> float:
+        return median([await asyncio.sleep(0.05, await player.do("roll", test=TEST)) for _ in range(2 * REPEATS)])
+
+    async def plans() -> None:
+        while True:
+            await gm.do("plan", **HEAVY)
+
+    async with Client(links[0]) as gm, Client(links[2]) as player, asyncio.TaskGroup() as tasks:
+        idle, planning = await rolls(), tasks.create_task(plans())
+        busy = await rolls()
+        planning.cancel()
+    report.at_most("A roll during heavy odds, over an idle one", busy / idle, 2, "times", f"{ms(busy)}, and {ms(idle)}")
+
+
+async def crowd(pid: int, links: list[str], report: Report) -> None:
+    gm, *players = clients = [Client(link) for link in links]
     times = []
     async with asyncio.TaskGroup() as tasks:
         listening = [tasks.create_task(client.listen(tasks)) for client in clients]
         for client in clients:
             await client.events.get()
         for number in range(ROLLS):
-            await asyncio.sleep(PAUSE)
-            roller, reason = clients[1 + number % (CLIENTS - 1)], f"roll{number}x"
-            start = time.perf_counter()
-            fields = {"test": [f"{TEST} +0 {reason}"]}
-            (await roller.http.post("do/roll", json=fields, headers={"Idempotency-Key": reason})).raise_for_status()
+            await asyncio.sleep(0.1)
+            start, words = time.perf_counter(), f"roll{number}x"
+            await players[number % len(players)].do("roll", test=f"{TEST} +0 {words}")
             arrivals = [await client.events.get() for client in clients]
-            assert all(reason in line for _, line in arrivals)
+            assert all(words in line for _, line in arrivals)
             times.append(max(arrived for arrived, _ in arrivals) - start)
+        await gm.do("add-condition", name="Rain", amount="-1")  # Which has all fetch their pages at once.
+        for client in clients:
+            await client.events.get()
         for task in listening:
             task.cancel()
-    return times, [await client.page_bytes() for client in clients[:2]]
+    slow = f"95th percentile {ms(quantiles(times, n=20)[-1])}"
+    report.shows("A roll reaches 50 clients, median", median(times) * 1000, "ms", slow)
+    report.at_most("A player's first page", await players[0].first_page_bytes() / 1000, 150, "kB")
+    report.at_most("The GM's first page", await gm.first_page_bytes() / 1000, 150, "kB")
+    peak = int(re.search(r"VmHWM:\s*([0-9]+)", Path(f"/proc/{pid}/status").read_text())[1])
+    report.at_most("The server's peak memory, with 50 clients", peak * 1024 / 1e6, 80, "MB")
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        large_campaign(path := Path(folder, "large.crosstrain"))
-        with Campaign.open(path) as campaign:
-            seats = Seats(campaign.store)
-            taken = seats.ensure("gm") + seats.ensure("player", *(f"Hand {number}" for number in range(1, CLIENTS)))
-        command = [CROSSTRAIN, "serve", "--campaign", str(path), "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                url = next(found[0] for line in server.stdout if (found := re.search(r"http://[0-9.:]+", line)))
-                times, (gm_page, player_page) = asyncio.run(play(url, taken))
-                peak = int(re.search(r"VmHWM:\s*([0-9]+)", Path(f"/proc/{server.pid}/status").read_text())[1])
-            finally:
-                server.terminate()
     report = Report()
-    slow = statistics.quantiles(times, n=20)[-1]
-    report.at_most(
-        "A roll reaches all 50, 95th percentile", slow * 1000, 100, "ms", f"median {ms(statistics.median(times))}"
-    )
-    report.at_most("A player's first page load", player_page / 1000, 150, "kB")
-    report.at_most("The GM's first page load", gm_page / 1000, 150, "kB")
-    report.at_most("The server's peak memory", peak * 1024 / 1e6, 100, "MB")
+    with serving(PAGES - 1, PAGES) as (_, links):
+        real_pages(links, report)
+        asyncio.run(heavy_odds(links, report))
+    with serving(700, CLIENTS) as (pid, links):
+        asyncio.run(crowd(pid, links, report))
     return report.missed
 
 

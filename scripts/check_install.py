@@ -1,18 +1,36 @@
-"""Installs Crosstrain into a fresh environment outside the checkout, and uses it there.
+"""Installs Crosstrain outside the checkout, in each way that is named, and uses it there.
 
-With no argument it installs a wheel built from the checkout. Or give it anything that pip takes, such as a git URL.
+pip      into a fresh environment, which must stay within the size that we promise
+uv       as a tool, as the README tells those who have no Python to
+floors   with each dependency at the lowest version that we declare, and then runs the tests that need no browser
 """
 
+import argparse
+import os
 import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import urllib.request
 import venv
 from pathlib import Path
+from urllib.parse import urljoin
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+LARGEST = 50_000_000
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+UV = [sys.executable, "-m", "uv", "--quiet"]
+TEST_TOOLS = [
+    "axe-playwright-python",
+    "httpx",
+    "hypothesis",
+    "icepool",
+    "playwright",
+    "pytest",
+    "pytest-xdist",
+    "sybil",
+]
 
 
 def require(found: str, wanted: str) -> None:
@@ -20,14 +38,39 @@ def require(found: str, wanted: str) -> None:
         sys.exit(f"Expected {wanted!r} in:\n{found}")
 
 
-def install(folder: Path, source: str | None) -> Path:
-    venv.create(folder / "env", with_pip=True)
-    programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    if source is None:
-        subprocess.run([programs / "python", *PIP, "wheel", "--no-deps", "--wheel-dir", folder, CHECKOUT], check=True)
-        source = str(next(folder.glob("*.whl")))
-    subprocess.run([programs / "python", *PIP, "install", source], check=True)
-    return programs / "crosstrain"
+def environment(folder: Path, *wanted: str) -> Path:
+    """The folder of programs of a new environment, which has no pip of its own to add to its size."""
+    venv.create(folder / "env", symlinks=os.name == "posix")
+    subprocess.run([*PIP, "--python", folder / "env", "install", *wanted], check=True)
+    return folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+def with_pip(folder: Path, source: str) -> Path:
+    programs = environment(folder, source)
+    files = (Path(place, name) for place, _, names in os.walk(folder / "env") for name in names)
+    size = sum(each.lstat().st_size for each in files)
+    print(f"Installed and compiled, with its dependencies, it takes {size / 1e6:.1f} MB.")
+    if size > LARGEST:
+        sys.exit(f"That is more than {LARGEST / 1e6:.0f} MB.")
+    return programs
+
+
+def with_uv(folder: Path, source: str) -> Path:
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    subprocess.run([*UV, "tool", "install", "--python", sys.executable, source], env=os.environ | places, check=True)
+    return folder / "bin"
+
+
+def at_floors(folder: Path, source: str) -> Path:
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    floors = ["{}=={}".format(*each.split(">=")) for each in declared]
+    programs = environment(folder, "--constraint", str(CHECKOUT / "constraints.txt"), source, *floors, *TEST_TOOLS)
+    tests = [programs / "python", "-m", "pytest", "-q", "--numprocesses", "auto", "-m", "not browser"]
+    subprocess.run(tests, cwd=CHECKOUT, check=True)
+    return programs
+
+
+WAYS = {"pip": with_pip, "uv": with_uv, "floors": at_floors}
 
 
 def use_commands(crosstrain: Path, folder: Path) -> None:
@@ -47,17 +90,27 @@ def use_table(crosstrain: Path, folder: Path) -> None:
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             link = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
-            page = browser.open(link, timeout=30).read().decode()
-            require(page, "Tamsin Reed")
+            origin, seat = link.partition("/join")[0], browser.open(link, timeout=30)
+            require(page := seat.read().decode(), "Tamsin Reed")
             for asset in re.findall(r'"(/static/[^"]+)"', page):
-                browser.open(link.partition("/join")[0] + asset, timeout=30)  # Raises unless it is there.
+                browser.open(origin + asset, timeout=30)  # Raises unless it is there.
+            heavy = b'{"test": ["Climbing 63 SV"], "times": ["3"]}'
+            plan = urllib.request.Request(urljoin(seat.url, "do/plan"), heavy, {"Origin": origin})
+            require(browser.open(plan, timeout=30).read().decode(), "Climbing 63 SV")
         finally:
             server.terminate()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        installed = install(Path(scratch), sys.argv[1] if len(sys.argv) > 1 else None)
-        use_commands(installed, Path(scratch))
-        use_table(installed, Path(scratch))
-    print("The installed package rolls, checks and serves.")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("ways", nargs="+", choices=WAYS)
+    parser.add_argument(
+        "--source", default=str(CHECKOUT), help="a folder, a zip or a git URL, in place of the checkout"
+    )
+    asked = parser.parse_args()
+    for way in asked.ways:
+        with tempfile.TemporaryDirectory() as scratch:
+            installed = WAYS[way](Path(scratch), asked.source) / "crosstrain"
+            use_commands(installed, Path(scratch))
+            use_table(installed, Path(scratch))
+        print(f"{way}: the installed package rolls, checks and serves.")

@@ -11,6 +11,11 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 LAPTOP = {"viewport": {"width": 1280, "height": 860}}
 
 
+def pytest_itemcollected(item):
+    if {"driver", "webkit"} & set(item.fixturenames):
+        item.add_marker("browser")
+
+
 @pytest.fixture
 def serve(tmp_path):
     tables = []

@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import threading
 import time
 from contextlib import contextmanager
@@ -33,6 +34,11 @@ def soon(is_so):
             return found
         time.sleep(0.02)
     pytest.fail("It never came about.")
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Table:
