@@ -89,6 +89,8 @@ def test_a_rolled_character_outlasts_its_tab_and_its_spare_picks_are_spent_later
     for ability, score in zip(reversed(ABILITIES), rolled, strict=True):
         button(first.get_by_role("group", name=ability), score).press("Enter")
     expect(first.locator(".picks")).to_contain_text("picks left")
+    button(card(first, "Food Craft"), "Baking").press("Enter")
+    expect(first.locator(".owned summary", has_text="Food Craft +1")).to_be_focused()
     inspect(first, "builder-rolled-dark")
 
     phone, questions = first.context.new_page(), []
@@ -113,6 +115,7 @@ def test_a_rolled_character_outlasts_its_tab_and_its_spare_picks_are_spent_later
     ("changes", "cause"),
     [
         ({"Wisdom": ""}, "The character still needs Wisdom."),
+        ({"culture": "Fen: Hill"}, "A culture's name cannot hold a colon or a quotation mark."),
         ({"Strength": 0}, "Strength must be from 1 to 9,997."),
         ({"keep_picks": ""}, "Bram has 5 picks unspent. Keep them for later?"),
         ({"skill:War Craft": "Bowyer"}, '"Bowyer" is typed under War Craft, but not added. Add it, or empty that box.'),

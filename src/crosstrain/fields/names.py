@@ -34,6 +34,8 @@ def spelt(named: Named) -> str:
 
 def culture_of(people: str) -> str:
     """`Dwarven` and `Dwarven Culture` both name the field."""
+    if ":" in people or '"' in people:
+        raise Malformed("A culture's name cannot hold a colon or a quotation mark.")
     return _ending_in(CULTURE, proper(people, "culture"))
 
 

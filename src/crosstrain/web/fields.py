@@ -1,7 +1,7 @@
 """The d20 game's tiles, chips, pages and actions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -132,15 +132,20 @@ def _contributing(side: Side, ability: Secondary) -> Side:
 
 
 def _friends(game: Game, side: Side, tester: core.Character | None) -> Iterator[Edit]:
-    """Those who hold the step's skill come first."""
+    """Those who are best at the step's skill come first."""
     players = [each for each in game.party.players().playing(Character) if not tester or each.name != tester.name]
     for step in steps_of(side, _rulebook(game)) if len(side.tested.by) < 2 else ():
         *others, last = step.options
-        ranked = sorted(players, key=lambda each: not any(each.holding(option.name) for option in step.options))
-        for friend in islice(ranked, MOST_FRIENDS):
+        ranked = sorted(players, key=partial(_best_bonus, step), reverse=True)
+        for friend in ranked[:MOST_FRIENDS]:
             given = replace(step, options=(*others, replace(last, by=(_short(game, friend.name),))))
             if given != step:
                 yield str(given), with_step(side, step, given)
+
+
+def _best_bonus(step: Secondary, character: Character) -> int:
+    holding = (field for option in step.options for field in character.holding(option.name))
+    return max((character.fields[field].bonus for field in holding), default=0)
 
 
 # The cards of the builder and of Advance

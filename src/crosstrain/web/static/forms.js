@@ -118,7 +118,8 @@ export async function submit(form, button, uploads = {}) {
 function leave(address, reply) {
   sessionStorage.say = JSON.stringify([reply.say, reply.notes]);
   forgetDraft();
-  location.assign(address);
+  // Back must not lead to an empty form, as if what was sent were lost.
+  location[$("[data-draft]") ? "replace" : "assign"](address);
   return new Promise((resolve) => addEventListener("pageshow", resolve));
 }
 

@@ -106,8 +106,10 @@ const parsed = (html) => Object.assign(document.createElement("template"), { inn
 
 export function fill(region, html) {
   const hadFocus = region.contains(document.activeElement);
+  const heading = document.activeElement?.closest("details")?.firstElementChild;
   mendChildren(region, parsed(html));
-  if (hadFocus && !region.contains(document.activeElement)) Object.assign(region, { tabIndex: -1 }).focus({ preventScroll: true });
+  if (!hadFocus || region.contains(document.activeElement)) return;
+  (heading && region.contains(heading) ? heading : Object.assign(region, { tabIndex: -1 })).focus({ preventScroll: true });
 }
 
 let refreshes = 0;
