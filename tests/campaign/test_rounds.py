@@ -2,6 +2,8 @@
 
 import pytest
 
+from crosstrain import Request
+from crosstrain.core.dice import Dice
 from tests.campaign.playing import entries, failure, opened, play, sheet
 
 RACE = "roll 'Difficult Climb vs Difficult Climb by Grendel' --all --dice 41,9,41,9,41,9"
@@ -111,3 +113,20 @@ def test_an_opponents_fate_is_told_once_however_many_face_it(d100):
     with opened("Mara") as table:
         for told in ([each.summary for each in table.log()], [each["summary"] for each in entries()]):
             assert sum("calls on Fate" in each for each in told) == 1
+
+
+def test_a_roll_is_not_redone_against_an_opponent_who_has_changed_since(d100):
+    play("roll 'Stealth vs Awareness by Grendel' --all --dice 41,41,82", "undo --as Odo")
+    play("fate --as Grendel --dice 41")
+    assert "entry 5 has changed the same things" in failure("redo")
+
+
+def test_one_who_answers_a_call_after_the_opponents_fate_is_undone_before_it(d100):
+    with opened() as gm:
+        call = gm.call(Request("Stealth vs Awareness by Grendel", everyone="players"))
+        gm.answer_call(call.id, Dice([41]), "Mara")
+        gm.amend(who="Grendel", dice=[82])
+        gm.fate(who="Grendel", dice=[41])
+        assert gm.answer_call(call.id, Dice([41]), "Odo").result.sides[1].outcome == "MS"
+    assert "Entry 5 depends on entry 4" in failure("undo --entry 4")
+    assert [play("undo")["entries"] for _ in range(4)] == [[5], [4], [3], [2]]

@@ -6,9 +6,9 @@ from crosstrain.campaign import tracks
 from crosstrain.campaign.campaign import Campaign, evening_end
 from crosstrain.campaign.gradings import later_writers, refuse_dependents
 from crosstrain.campaign.permissions import gm_only
-from crosstrain.campaign.store.log import AMEND, REDO, UNDO, Entry, Filter, Sights
+from crosstrain.campaign.store.log import AMEND, REDO, UNDO, Entry, Filter, Log, Sights
 from crosstrain.campaign.store.records import EntryRecord
-from crosstrain.campaign.store.state import NAME, Place, State, Writes
+from crosstrain.campaign.store.state import NAME, Place, Writes
 from crosstrain.campaign.visibility import Receipt, View, find_entry, gm_view, receipt
 from crosstrain.core.errors import Refused
 from crosstrain.core.names import identity
@@ -26,7 +26,8 @@ def undo(campaign: Campaign, entry: int | str | None = None, *, who: str | None 
         chosen = _latest(campaign, id) if entry is None else _named(campaign, entry, id, round)
         undone = _with_amendments(campaign, chosen)
         since, together = _places(campaign, undone), {each.number for each in undone}
-        former, again = campaign.state.overwritten({*since.values()}), campaign.state.written_again({*since.values()})
+        firsts = set(since.values())
+        former, again = campaign.state.overwritten(firsts), campaign.state.written_again(firsts)
         writes: Writes = {place: former[place, first] for place, first in since.items()}
         contested = {place: first for place, first in since.items() if place in again}
         dependents = [*later_writers(campaign, contested, together), *_other_dependents(campaign, undone, writes)]
@@ -44,7 +45,7 @@ def _latest(campaign: Campaign, who: str | None) -> list[Entry]:
         if entry.kind == REDO:
             made = [campaign.entries[number] for number in entry.record.reverses]
         else:
-            made = campaign.entries.members(entry.round) if entry.round else [entry]
+            made = _made_with(campaign.entries, entry)
         made = [each for each in made if not each.undone]
         if _are_revisions(made) or who is None:
             chosen = made
@@ -53,6 +54,13 @@ def _latest(campaign: Campaign, who: str | None) -> list[Entry]:
         if chosen:
             return chosen
     raise Refused("There is nothing to undo.")
+
+
+def _made_with(log: Log, entry: Entry) -> list[Entry]:
+    """Its round. The answers to a call can have other entries between them, and then go one stretch at a time."""
+    members = log.members(entry.round) if entry.round else [entry]
+    place = [each.number for each in members].index(entry.number)
+    return [each for at, each in enumerate(members) if each.number - at == entry.number - place]
 
 
 def _are_revisions(entries: Sequence[Entry]) -> bool:
@@ -100,19 +108,18 @@ def _places(campaign: Campaign, undone: Sequence[Entry]) -> dict[Place, int]:
         if any(not each.undone and each.number not in numbers for each in members):
             since = {place: entry for place, entry in since.items() if place.owner not in opponents}
         else:
-            all_ = campaign.state.first_writers(each.number for each in members)
-            since |= {place: entry for place, entry in all_.items() if place.owner in opponents}
+            written = campaign.state.first_writers(each.number for each in members)
+            since |= {place: entry for place, entry in written.items() if place.owner in opponents}
     return since
 
 
 def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Writes) -> Iterator[int]:
     """Later entries that changed its result, or that need a character, a track or an evening that it began."""
     log, numbers = campaign.entries, {entry.number for entry in undone}
-    for entry in undone:
-        if entry.root:
-            yield from (
-                n.number for n in log.gradings(entry.root) if n.number > entry.number and n.number not in numbers
-            )
+    later = [each for entry in undone for each in _graded_after(log, entry, entry.number)]
+    if _are_revisions(undone):  # Whoever answered a call since then faced the opponent as it had become.
+        later += [each for each in _same_opponent(log, undone) if each.root == each.number > min(numbers)]
+    yield from {each.number for each in later} - numbers
     for owner in {place.owner for place in restoring if place.shelf == "sheet"}:
         name = Place("sheet", owner, NAME)
         if name in restoring and restoring[name] is None:
@@ -124,6 +131,21 @@ def _other_dependents(campaign: Campaign, undone: Sequence[Entry], restoring: Wr
             yield from (root for root, *_ in log.steps(place.key)[-1:])
         if place.shelf == "evening" and place != evening_end(log.latest_evening()[0]):
             raise Refused("The next evening has begun, so that one stays ended.")
+
+
+def _graded_after(log: Log, entry: Entry, number: int) -> list[Entry]:
+    return [each for each in log.gradings(entry.root) if each.number > number] if entry.root else []
+
+
+def _same_opponent(log: Log, entries: Sequence[Entry]) -> list[Entry]:
+    """If entries made together have a hand in the one roll that a round faces, all in force that have."""
+    first = entries[0]
+    round = log[first.root].round if first.root else None
+    if round is None or (seat := log.opponent(round)) is None:
+        return []
+    actors = (None, *first.roll.sides[seat - 1].testers)  # Only a move has an actor.
+    gradings = (each for member in log.members(round) for each in log.gradings(member.number))
+    return [each for each in gradings if each.record.actor in actors] if first.record.actor in actors else []
 
 
 def _first_in_force(entries: Iterator[Entry], apart_from: set[int]) -> list[int]:
@@ -154,7 +176,7 @@ def redo(campaign: Campaign) -> Receipt:
             raise Refused("There is nothing to redo.")
         entries = [campaign.entries[number] for number in last.record.reverses]
         since = campaign.state.first_writers([last.number])
-        writes: Writes = {place: State(campaign.database, last.number).get(place) for place in since}
+        writes: Writes = {place: was for (place, _), was in campaign.state.overwritten([last.number]).items()}
         if conflicts := [*later_writers(campaign, since, ()), *_changed_since(campaign, last, entries, writes)]:
             later = gm_view(campaign.entries[max(conflicts)])
             raise Refused(
@@ -167,11 +189,12 @@ def redo(campaign: Campaign) -> Receipt:
 
 
 def _changed_since(campaign: Campaign, undoing: Entry, entries: Sequence[Entry], writes: Writes) -> Iterator[int]:
-    """Later entries that graded the same roll, moved the same track, or took away one of its characters."""
+    """Later entries that graded the same roll or opponent, moved the same track, or took away one of its characters."""
     log = campaign.entries
+    since = [each for each in _same_opponent(log, entries) if each.number > undoing.number]
+    yield from (each.number for each in since if _are_revisions([each]) or _are_revisions(entries))
     for entry in entries:
-        if entry.root:
-            yield from (later.number for later in log.gradings(entry.root) if later.number > undoing.number)
+        yield from (each.number for each in _graded_after(log, entry, undoing.number))
         if entry.track and entry.root == entry.number:
             yield from (root for root, *_ in log.steps(entry.track)[-1:] if root > undoing.number)
             yield from campaign.state.writers(tracks.place_of(entry.track), undoing.number)
