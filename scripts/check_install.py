@@ -21,16 +21,6 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 LARGEST = 50_000_000
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 UV = [sys.executable, "-m", "uv", "--quiet"]
-TEST_TOOLS = [
-    "axe-playwright-python",
-    "httpx",
-    "hypothesis",
-    "icepool",
-    "playwright",
-    "pytest",
-    "pytest-xdist",
-    "sybil",
-]
 
 
 def require(found: str, wanted: str) -> None:
@@ -38,15 +28,15 @@ def require(found: str, wanted: str) -> None:
         sys.exit(f"Expected {wanted!r} in:\n{found}")
 
 
-def environment(folder: Path, *wanted: str) -> Path:
+def environment(folder: Path) -> Path:
     """The folder of programs of a new environment, which has no pip of its own to add to its size."""
     venv.create(folder / "env", symlinks=os.name == "posix")
-    subprocess.run([*PIP, "--python", folder / "env", "install", *wanted], check=True)
     return folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
 
 
 def with_pip(folder: Path, source: str) -> Path:
-    programs = environment(folder, source)
+    programs = environment(folder)
+    subprocess.run([*PIP, "--python", folder / "env", "install", source], check=True)
     files = (Path(place, name) for place, _, names in os.walk(folder / "env") for name in names)
     size = sum(each.lstat().st_size for each in files)
     print(f"Installed and compiled, with its dependencies, it takes {size / 1e6:.1f} MB.")
@@ -64,7 +54,10 @@ def with_uv(folder: Path, source: str) -> Path:
 def at_floors(folder: Path, source: str) -> Path:
     declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
     floors = ["{}=={}".format(*each.split(">=")) for each in declared]
-    programs = environment(folder, "--constraint", str(CHECKOUT / "constraints.txt"), source, *floors, *TEST_TOOLS)
+    tools = ["--requirements", "pyproject.toml", "--extra", "dev", "--constraints", "constraints.txt"]
+    programs = environment(folder)
+    install = [*UV, "pip", "install", "--python", folder / "env", source, *floors, *tools]
+    subprocess.run(install, cwd=CHECKOUT, check=True)
     tests = [programs / "python", "-m", "pytest", "-q", "--numprocesses", "auto", "-m", "not browser"]
     subprocess.run(tests, cwd=CHECKOUT, check=True)
     return programs
@@ -104,9 +97,7 @@ def use_table(crosstrain: Path, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ways", nargs="+", choices=WAYS)
-    parser.add_argument(
-        "--source", default=str(CHECKOUT), help="a folder, a zip or a git URL, in place of the checkout"
-    )
+    parser.add_argument("--source", default=str(CHECKOUT), help="a zip or a git URL, in place of the checkout")
     asked = parser.parse_args()
     for way in asked.ways:
         with tempfile.TemporaryDirectory() as scratch:

@@ -54,9 +54,9 @@ def webkit():
     with subprocess.Popen([screen, "--auto-servernum", driver, f"--port={port}"], start_new_session=True) as process:
         try:
             soon(lambda: is_listening(port))
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http:
-                with closing(Browser(http)) as browser:
-                    yield browser
+            http = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+            with http, closing(Browser(http)) as browser:
+                yield browser
         finally:
             os.killpg(process.pid, signal.SIGTERM)
 
