@@ -1,7 +1,7 @@
 """`crosstrain.odds(text)` beside icepool and dyce, the `odds` command, and `who`.
 
 Method: we go from the text of a test to its exact odds, and the peers from the same numbers (see peers.py). Every
-answer that is timed must agree exactly with theirs. Each repeat has numbers that none before it had, so no cache can
+answer that is timed must agree exactly with theirs. Each repeat of a work has numbers of its own, so no cache can
 answer. The libraries take turns, and the middle ratio of the repeats counts. Memory is the peak resident size of the
 command that does the heaviest work.
 """
