@@ -112,3 +112,8 @@ def test_a_results_test_gives_the_same_test_again(typed):
         tester = next((name for side in first.sides for name in side.roller.names), None)
         again = Game(GAME.scene, GAME.rulesets, BOTH[typed[1]].rules)
         assert again.prepare(Request(first.test, tester, overrule="for the test")) == first
+
+
+def test_a_table_of_house_rules_that_is_given_twice_is_a_fault():
+    with pytest.raises(Malformed, match='"tasks" is given twice'):
+        RuleSets({"tasks": {}, "Tasks": {}}).checked()

@@ -65,10 +65,11 @@ class RuleSets(Mapping[str, RuleSet]):
 
     def checked(self) -> "RuleSets":
         """Raises every fault of the house rules, whichever game they are for."""
-        keys = [key for rules in GAMES for key in ruleset_type(rules).house_keys]
+        keys = dict.fromkeys(key for rules in GAMES for key in ruleset_type(rules).house_keys)
         faults = Faults(
             f'"{key[:40]}" is not a known key. {suggestion(key, keys)}' for key in self.house if not same(key, keys)
         )
+        faults += [f'"{key}" is given twice.' for key in keys if list(map(fold, self.house)).count(fold(key)) > 1]
         for rules in GAMES:
             try:
                 faults.extend(self[rules].faults())

@@ -185,3 +185,9 @@ def test_a_skills_own_formula_is_kept_unless_it_is_the_catalogues():
         skill("Climbing", "clmb", 40, skillBaseFormula="sb(attr.agl, attr.dex)"),
     )
     assert osk.built_on == {"Dowsing": ("Aura", "Will")}
+
+
+def test_a_mystical_skill_that_no_catalogue_has_is_mystical_and_new():
+    hexing = skill("Hexing", "hex", 40, subType="mystical")
+    assert being(hexing).spells == {"Hexing": 0}
+    assert "Hexing is a new skill" in said(hexing)

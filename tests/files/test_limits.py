@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 
 from tests.files.reading import characters, refusal
@@ -60,3 +63,16 @@ def test_what_passes_a_limit_is_refused_by_name(limit):
 def test_what_only_reaches_a_limit_is_read(limit):
     name, content, size = WITHIN[limit]
     assert len(characters(name, content())) == size
+
+
+def test_the_spreadsheets_in_a_zip_share_the_limit_on_cells():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("a.csv", "b.csv"):
+            archive.writestr(name, "Name,Law\nAnn,40" + "," * 500_000)
+    assert "1,000,000 cells" in refusal("a.zip", packed.getvalue())
+
+
+def test_a_table_is_limited_in_its_sources_of_fate():
+    headings = ",".join(f"Fate (Lore {at})" for at in range(101))
+    assert "100 headings" in refusal("a.csv", f"Name,Law,{headings}\nAnn,4{',1' * 101}\n")

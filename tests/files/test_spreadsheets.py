@@ -61,7 +61,7 @@ FAULTS = {
     "neither yes nor no": ("Name,Law,NPC\nMara,40,maybe\n", "NPC takes yes or no"),
     "Fate twice": ("Name,Law,Fate,Fate Points\nMara,40,1,2\n", "Fate is repeated"),
     "only a header": ("Name,Fletching\n", "no character"),
-    "ML beside a character": ("Skill,ML,Index\nLaw,40,4\n", '"ML" must be the only column'),
+    "ML beside a character": ("Skill,ML,Ann\nLaw,40,4\n", '"ML" must be the only column'),
 }
 
 
@@ -141,3 +141,35 @@ def test_a_row_of_totals_under_a_d20_party_is_left_out_and_reported():
     party = example("party-d20.csv")
     assert characters("a.csv", f"{party}Total,,,55\n") == characters("a.csv", party)
     assert '"Total" is no character' in remarks("a.csv", f"{party}Total,,,55\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Skill,Ann\nLaw,40\n,Bo\nGuile,50\n",
+        "Name,Law\nAnn,40\n,Guile\nBo,50\n",
+        "Name,Law\nAnn,40\n\nGuards,Guile\nBo,50\n",
+    ],
+)
+def test_a_second_header_needs_no_word_in_its_corner(text):
+    assert mls("a.csv", text) == {"Ann": {"Law": 40}, "Bo": {"Guile": 50}}
+
+
+@pytest.mark.parametrize("text", ["Name,Law,,Name,Guile\nAnn,40,,Bo,41\n", "Skill,Ann,,Skill,Bo\nLaw,40,,Guile,41\n"])
+def test_tables_side_by_side_are_refused(text):
+    assert "side by side" in refusal("a.csv", text)
+
+
+def test_the_figures_beside_an_ml_are_no_characters():
+    text = "Skill,SB,ML,EML\nLaw,12,40,35\n"
+    assert mls("Ann.csv", text) == {"Ann": {"Law": 40}}
+    assert '"SB" is not the ML' in remarks("Ann.csv", text)
+
+
+def test_a_score_that_may_be_an_ml_is_pointed_out():
+    assert "very high for Ann" in remarks("a.csv", "Name,Will\nAnn,60\nBo,25\n")
+
+
+def test_words_that_may_be_more_names_are_refused_and_a_subheading_is_not():
+    assert "Row 4 may name more" in refusal("a.csv", "Skill,Ann\nLaw,40\n\nGuards,Bo\nGuile,50\n")
+    assert mls("a.csv", "Skill,Ann\nLaw,40\n\nSocial,ML\nGuile,50\n") == {"Ann": {"Law": 40, "Guile": 50}}

@@ -66,6 +66,7 @@ class Worksheet(Struct, frozen=True):
     def _block(self, caption: str, rows: list[Row], room: int) -> Block:
         first, header = rows[0]
         labels_at, across = _label_column(header), _runs_across(header)
+        _refuse_neighbour(first, header)
         body, remarks = _without_footnotes(rows)
         # Left of the header is a margin. Only columns in use are kept, so one far stray cell widens nothing.
         margin = next(at for at, cell in enumerate(header) if cell)
@@ -117,11 +118,12 @@ def _split(rows: Sequence[Row], is_known: Known) -> list[list[Row]]:
     groups = [[rows[at]] for at in (start - 1, start) if at in headers]
     for at in range(start + 1, len(rows)):
         (number, cells), header = rows[at], groups[-1][0][1]
-        if number > rows[at - 1][0] + 1 and _is_bare_header(cells, header):
+        if _is_bare_header(rows[at], groups[-1], is_known):
             groups.append([(number, [*header[: _label_column(header) + 1], *cells[_label_column(header) + 1 :]])])
         elif is_header(cells) and _starts_block(cells, header, rows[at + 1][1] if at + 1 < len(rows) else (), is_known):
             groups.append([rows[at]])
         else:
+            _refuse_doubtful_header(rows[at - 1 : at + 2], header, is_known)
             groups[-1].append(rows[at])
     return groups
 
@@ -140,9 +142,39 @@ def _starts_block(cells: Sequence[str], header: Sequence[str], below: Sequence[s
     return _labels_at(cells) == _labels_at(header)
 
 
-def _is_bare_header(cells: Sequence[str], header: Sequence[str]) -> bool:
-    """More characters' names, with the corner that would say "Skill" left empty."""
-    return _runs_across(header) and not any(cells[: _label_column(header) + 1]) and not _has_number(cells)
+def _is_bare_header(row: Row, block: list[Row], is_known: Known) -> bool:
+    """More names or headings, with nothing in the corner that would say "Skill" or "Name", or a title there."""
+    (number, cells), (_, header), (above, cells_above) = row, block[0], block[-1]
+    corner, is_apart = _label_column(header) + 1, number > above + 1
+    if _has_number(cells):
+        return False
+    if _runs_across(header):
+        is_subheading = all(fold(cell) in UNITS for cell in cells if cell)
+        return not any(cells[:corner]) and not is_subheading and (is_apart or _has_number(cells_above))
+    headings = [cell for cell in cells[corner:] if cell]
+    is_untitled = not any(cells[:corner]) and any(map(is_known, headings))
+    return is_untitled or (is_apart and not is_header(cells) and bool(headings) and all(map(is_known, headings)))
+
+
+def _refuse_doubtful_header(rows: Sequence[Row], header: Sequence[str], is_known: Known) -> None:
+    """Words that head a run of ratings may be notes on the same characters, or the names of others."""
+    if len(rows) < 3 or not _runs_across(header):
+        return
+    (above, before), (number, cells), (below, after) = rows
+    heads_a_run = above + 1 < number == below - 1 and _has_number(before) and _has_number(after)
+    words = [cell for cell in cells[_label_column(header) + 1 :] if cell not in NOTHING and fold(cell) not in UNITS]
+    if heads_a_run and words and not _has_number(cells) and not is_known(_cell(cells, _label_column(header))):
+        raise Malformed(
+            f'Row {number} may name more characters. If it does, write "Skill" at its start. '
+            "If not, take out the empty row above it."
+        )
+
+
+def _refuse_neighbour(number: int, header: Sequence[str]) -> None:
+    """The numbers of a second table to the right would go to the characters of the first."""
+    corner, *others = (fold(cell[:40]) for cell in header[_label_column(header) :])
+    if corner in others or (corner in SKILL_HEADINGS and SKILL_HEADINGS.intersection(others)):
+        raise Malformed(f"In row {number}, two tables stand side by side. Put the second below the first.")
 
 
 def _is_units(header: Sequence[str]) -> bool:

@@ -52,7 +52,7 @@ def _heading(label: str) -> str | None:
 
 def _write_block(block: Block, pens: dict[str, Pen], faults: Faults, rulebook: Rulebook) -> None:
     """One who is named in several blocks has what they all say."""
-    named = set()
+    named, parts = set(), [_heading(each.label) for each in block.headings]
     for strip in (each for each in block.characters if fold(each.label) not in ASIDES):
         if len(faults) > MOST_FAULTS:
             return
@@ -62,13 +62,12 @@ def _write_block(block: Block, pens: dict[str, Pen], faults: Faults, rulebook: R
                 raise Malformed(f"The character {name} is repeated.")
             named.add(identity(name))
             pen = pens.setdefault(identity(name), Pen(Character(name=name), rulebook, new=True))
-            _write_cells(block, strip, pen, faults)
+            _write_cells(parts, strip, pen, faults)
         refuse_crowd(len(pens))
 
 
-def _write_cells(block: Block, strip: Strip, pen: Pen, faults: Faults) -> None:
-    labels = (_heading(each.label) for each in block.headings)
-    cells = [(part, cell) for part, cell in zip(labels, strip.cells, strict=True) if part and cell not in NOTHING]
+def _write_cells(parts: list[str | None], strip: Strip, pen: Pen, faults: Faults) -> None:
+    cells = [(part, cell) for part, cell in zip(parts, strip.cells, strict=True) if part and cell not in NOTHING]
     for part, cell in sorted(cells, key=lambda each: HEADINGS.index(each[0])):
         with faults.gathering(f"{strip.place.capitalize()}, {part} for {pen.character.name}"):
             pen.write(list(_settings(part, cell, pen)))

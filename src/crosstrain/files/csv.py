@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crosstrain.core.errors import Malformed
 from crosstrain.core.spreadsheet import Row, filled, is_header, refuse_cells
@@ -15,6 +15,11 @@ END = "\x1a"  # A line of our own after the last, which only an unclosed quotati
 def rows(text: str) -> list[Row]:
     """Text with no header is not parsed at all, so a stray quotation mark in some other note is no fault."""
     return filled(_rows(text, separator)) if (separator := _separator(text)) else []
+
+
+def refuse_swell(files: Iterable[bytes]) -> None:
+    """Files that come packed together share one limit, or a small zip could hold a vast party."""
+    refuse_cells(sum(max(map(data.count, SEPARATORS.encode())) for data in files))
 
 
 def _separator(text: str) -> str | None:

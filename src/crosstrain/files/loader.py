@@ -17,7 +17,7 @@ from crosstrain.core.names import fold, identity, same, suggestion, tidy
 from crosstrain.core.ruleset import Reading, RuleSet
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
-from crosstrain.files import toml
+from crosstrain.files import csv, toml
 from crosstrain.files.source import NotACharacter, Source, plain_os_errors, refuse_size
 
 DEMO = "demo"
@@ -145,6 +145,7 @@ class Loader:
         """Only text is read from it, since packing within packing could swell past any limit."""
         with located(archive.name):
             members = [each for each in archive.members("zip file") if not each.name.endswith("/")]
+            csv.refuse_swell(each.data for each in members if _suffix(each.name) in DELIMITED)
         faults = Faults()
         for member in members:
             if any(map(_is_hidden, member.path.parts)):
@@ -177,8 +178,6 @@ class Loader:
         if suffix == ".toml":
             return self._read_sheet(toml.parse(source))
         if suffix in DELIMITED:
-            from crosstrain.files import csv
-
             return self._read_worksheet(Worksheet(source.path.stem, csv.rows(text)), asked)
         if suffix in NOTES:
             return self._first_reading(self.rulesets, lambda ruleset: ruleset.read_note(text))

@@ -145,7 +145,7 @@ def with_items(blank: Character, items: list[Item], rulebook: Rulebook) -> tuple
     remarks += _unread(items)
     if not character.scores and not character.mls:
         remarks.append("It has no attributes or skills.")
-    return character, remarks + new_skills([name for name in character.mls if name not in character.spells], rulebook)
+    return character, remarks + new_skills(skills.names, rulebook)
 
 
 def _unread(items: list[Item]) -> Iterator[str]:
@@ -204,6 +204,11 @@ class _Skills:
         for item in spells:
             self._write_spell(item)
 
+    @property
+    def names(self) -> list[str]:
+        """Of the skills, and not the spells."""
+        return list(dict.fromkeys(name for name, item in self._named if item.kind == "skill"))
+
     def coded(self, code: str) -> str | None:
         """The skill that another item means. Specialities that share a code stand for their skill."""
         held = self._by_code.get(fold(code), set())
@@ -259,6 +264,7 @@ class _Skills:
 
     def _own_bases(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The attributes of each skill whose own formula is not the catalogue's."""
+        strange = []
         for name, item in self._named:
             if not (formula := item.text("skillBaseFormula")):
                 continue
@@ -266,9 +272,11 @@ class _Skills:
             codes = re.findall(r"[.@]([a-z]+)", match[1]) if match else []
             attributes = tuple(ATTRIBUTE_BY_CODE[code] for code in codes if code in ATTRIBUTE_BY_CODE)
             if not codes or len(attributes) < len(codes):
-                self.remarks.append(f'The Skill Base "{formula}" of {name} cannot be worked out, and is left out.')
+                strange.append(name)
             elif attributes != self.rulebook.skill(name).attributes:
                 yield name, attributes
+        if strange:
+            self.remarks.append(f"The Skill Base of {listed(strange)} cannot be worked out, so any usual one is used.")
 
     def _opening(self, name: str, item: Item) -> int:
         """At the item's own multiple, or else the catalogue's."""
@@ -277,7 +285,7 @@ class _Skills:
         return min((skill_base(self.character, name, self.rulebook) or 0) * multiple, LARGEST_NUMBER)
 
     def _write_marks(self, name: str, item: Item) -> None:
-        if item.kind == "mysticalability" and base_of(name) not in self.rulebook.skills:
+        if (item.kind == "mysticalability" or item.group == "mystical") and base_of(name) not in self.rulebook.skills:
             self.character = replace(self.character, spells=self.character.spells | {name: item.spell_level})
         parent = item.text("parentSkillCode")
         if parent and item.says("adoptParentMasteryLevel") and not self._follow(name, parent):

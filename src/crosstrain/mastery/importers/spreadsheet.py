@@ -10,17 +10,27 @@ from msgspec.structs import replace
 from crosstrain.core.character import refuse_crowd
 from crosstrain.core.errors import Faults, Faulty, Malformed, located
 from crosstrain.core.names import fold, identity, proper
+from crosstrain.core.phrases import listed
 from crosstrain.core.ruleset import Reading
 from crosstrain.core.spreadsheet import ASIDES, NOTHING, UNITS, Block, Strip, Worksheet
 from crosstrain.core.validation import WHOLE_NUMBER, whole_number
 from crosstrain.files.source import NotACharacter
-from crosstrain.mastery.character import ATTRIBUTES, Character, Particular, is_particular, particular
+from crosstrain.mastery.character import (
+    ATTRIBUTES,
+    HIGHEST_PLAIN_SCORE,
+    Character,
+    Particular,
+    is_particular,
+    particular,
+)
 from crosstrain.mastery.rulebook import Rulebook, base_of
 from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import filed_name
 
+MOST_PARTICULARS = 100
 MOST_FAULTS = 10 * Faulty.SHOWN
 ERROR_CELL = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:[0-9]+", re.IGNORECASE)
+WORKED_OUT = {"sb", "skillbase", "index", "si", "oml", "eml"}  # Beside the MLs on a paper sheet.
 DIGIT = re.compile(r"\d")
 
 Chosen = dict[int, str]  # The strips that count, by position, and the name of each.
@@ -66,6 +76,8 @@ class _Party:
         names = self._names(block, title)
         labels = self._chosen(block.headings, self._holds_rating, "heading")
         headings = {at: self._heading(label, block.headings[at]) for at, label in labels.items()}
+        if sum(isinstance(heading, Particular) for heading in headings.values()) > MOST_PARTICULARS:
+            raise Malformed(f"A table is limited to {MOST_PARTICULARS} headings for Fate and the like, and has more.")
         self._faults += _repeats("character", names.values(), identity)
         self._faults += _repeats("skill", [str(heading) for heading in headings.values()], fold)
         self._faults.raise_any()
@@ -80,6 +92,11 @@ class _Party:
             raise Malformed("There is no character with a rating under the header.")
         bare = [f"{each.name} has no attributes or skills." for each in characters if not each.scores and not each.mls]
         skills = dict.fromkeys(name for each in characters for name in each.mls)
+        high = [each.name for each in characters if max(each.scores.values(), default=0) > HIGHEST_PLAIN_SCORE]
+        if high:
+            self._remarks.append(
+                f"An attribute is read as a score, not an ML, and one is very high for {listed(high)}."
+            )
         return Reading(characters, [*self._remarks, *bare, *new_skills(skills, self._rulebook)])
 
     def _is_other_list(self, block: Block) -> bool:
@@ -89,6 +106,10 @@ class _Party:
 
     def _names(self, block: Block, title: str) -> Chosen:
         names = self._chosen(block.characters, lambda strip: _holds_character(strip, block.across), "name")
+        if block.across and (UNITS | WORKED_OUT).issuperset(map(fold, names.values())):
+            beside = {at: name for at, name in names.items() if fold(name) in WORKED_OUT}
+            self._remarks += [f'"{name}" is not the ML, and is left out.' for name in beside.values()]
+            names = {at: name for at, name in names.items() if at not in beside}
         if not block.across or UNITS.isdisjoint(map(fold, names.values())):
             return names
         if len(names) > 1:
