@@ -83,3 +83,11 @@ def test_equal_successes_can_go_to_one_side_for_one_star(ties):
 def test_a_tie_is_not_settled_in_two_ways():
     with pytest.raises(Malformed, match="not both"):
         prepare("Stealth 60 vs Awareness 50", ties="first", tiebreak=True)
+
+
+@pytest.mark.parametrize("options", [{}, {"tiebreak": True}, {"ties": "first"}, {"ties": "second"}, {"basic": True}])
+@pytest.mark.parametrize("text", ["Law 52 vs Guile 52", "Law 70 -18 vs Guile 52", "Law 3 vs Guile 120"])
+def test_the_wins_against_each_roll_of_an_opponent_add_up_to_the_contests_odds(text, options):
+    contest = prepare(text, **options)
+    wins = [sum(share * chance for share, chance in contest.wins_against(seat)) for seat in (2, 1)]
+    assert wins == [contest.odds().first, contest.odds().second]

@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from crosstrain.campaign.campaign import Campaign
+from crosstrain.campaign.campaign import Campaign, Moment
 from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import fold
 from crosstrain.core.phrases import listed
@@ -78,10 +78,10 @@ def as_players_know(condition: Condition, game: Game) -> Condition | None:
     return None if is_hidden else replace(condition, on=on)
 
 
-def actor(campaign: Campaign, typed: str | None) -> str | None:
+def actor(campaign: Campaign, typed: str | None, moment: Moment | None = None) -> str | None:
     """The full name of the one to act as. The GM acts for anyone or for no one."""
     if campaign.seat.is_gm:
-        return campaign.now.game.party.full_name(typed) if typed else None
+        return (moment or campaign.now).game.party.full_name(typed) if typed else None
     permit(campaign, ["player"])
     if (own := own_name(campaign)) is None:
         raise Forbidden("Your character is not at the table. Ask the GM.")

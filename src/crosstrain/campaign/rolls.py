@@ -213,7 +213,7 @@ def enter(
     """Logs a roll that was bound at `moment`, and applies its changes."""
     moment = moment or campaign.now
     track = tracks.find_track(campaign, made.request.track) if made.request.track else None
-    made = replace(made, request=replace(made.request, who=actor(campaign, made.request.who)))
+    made = replace(made, request=replace(made.request, who=actor(campaign, made.request.who, moment)))
     cast = campaign.cast_of(made, moment)
     record = EntryRecord(
         "craft" if made.request.order else "roll",

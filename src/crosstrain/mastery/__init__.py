@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Character", "Contest", "Crafted", "Odds", "Prepared", "PreparedContest", "Rating", "Result", "Worked"]
 
-PACKAGE = __name__  # Where the data folder is.
-
 _HOMES = {
     "Character": "character",
     "Contest": "contest",

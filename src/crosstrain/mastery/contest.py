@@ -1,5 +1,6 @@
 """Opposed tests."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
@@ -40,21 +41,20 @@ class PreparedContest(core.PreparedContest, frozen=True):
         theirs, mine = self.sides[seat - 1], self.sides[2 - seat]
         if mine.sv:
             return [(chance, values(mine).at_least(value + 1)) for value, chance in values(theirs).chances().items()]
-        faces = range(1, 101)
+        ours = sorted(rank for rank in self._ranks(mine) if rank[0] >= MS)
+        # A dead heat is split by d10s, or goes whole to the side that takes ties.
+        half_wins = 1 if self.tiebreak else 2 * (self.ties == SEATS[mine.seat - 1])
+        places = ((bisect_left(ours, rank), bisect_right(ours, rank)) for rank in self._ranks(theirs))
         return [
-            (Fraction(1, 100), Fraction(sum(self._half_wins(mine, own, theirs, face) for own in faces), 200))
-            for face in faces
+            (Fraction(1, 100), Fraction(2 * (len(ours) - high) + half_wins * (high - low), 200)) for low, high in places
         ]
 
-    def _half_wins(self, mine: Prepared, own: int, theirs: Prepared, face: int) -> int:
-        levels = success_level(own, mine.eml), success_level(face, theirs.eml)
-        level, their_level = map(basic_level, levels) if mine.basic else levels
-        if level < MS:
-            return 0
-        if level == their_level and not self.tiebreak:
-            return 2 if self.ties == SEATS[mine.seat - 1] else 0
-        ours, others = (level, own, mine.rating.ml), (their_level, face, theirs.rating.ml)
-        return 1 + (ours > others) - (ours < others)
+    def _ranks(self, side: Prepared) -> Iterator[tuple[int, ...]]:
+        """For each face of a side's d100, what the contest compares."""
+        eml = side.eml
+        for face in range(1, 101):
+            level = basic_level(success_level(face, eml)) if side.basic else success_level(face, eml)
+            yield (level, face, side.rating.ml) if self.tiebreak else (level,)
 
     @property
     def reader(self) -> Prepared:

@@ -43,6 +43,7 @@ SCORES = (*ATTRIBUTES, HEALING_BASE)
 BEFORE_A_SKILL = {"the", "test", "roll", "check", "make", "either", "half", "double"}
 FOR_VS = {"v", "against", "opposed"}
 AFTER_A_SKILL = {*FOR_VS, "test", "eml", "index", "sb"}
+OF_A_SENTENCE = BEFORE_A_SKILL | AFTER_A_SKILL
 
 
 class Resolved(Struct, frozen=True):
@@ -275,7 +276,8 @@ class Resolver:
         name = self._name(rated.name, held)
         if name not in held and not isinstance(name, Quoted) and fold(name) not in self.rulebook.names:
             _refuse_difficulty(name, self.rulebook)
-            if ":" not in name and not self._is_known(name, held):
+            is_doubtful = rated.number is None or not OF_A_SENTENCE.isdisjoint(map(fold, name.split()))
+            if is_doubtful and ":" not in name and not self._is_known(name, held):
                 self._refuse_stranger(name, numbered=rated.number is not None)
         if rated.times is not None and name not in SCORES:
             raise Malformed(
@@ -313,7 +315,7 @@ def _way_to_say(meant: str, rest: str, is_task: bool) -> str:
     first, _, others = rest.partition(" ")
     if fold(first) in FOR_VS:
         return f"{meant} vs {others}"
-    if fold(first) in AFTER_A_SKILL | BEFORE_A_SKILL or first != first.lower():
+    if fold(first) in OF_A_SENTENCE or first != first.lower():
         return ""
     return f"{meant} [{rest}]" if is_task else f"{meant} -10 {rest}"
 

@@ -22,14 +22,14 @@ from crosstrain.core.ruleset import Improvement, Reading, RuleSet, TrackTerms
 from crosstrain.core.scene import Ruling, Scene
 from crosstrain.core.spreadsheet import Worksheet
 from crosstrain.core.validation import Document
-from crosstrain.mastery import PACKAGE, conditions, sheet
+from crosstrain.mastery import conditions, sheet
 from crosstrain.mastery.bind import prepare, track_terms
 from crosstrain.mastery.character import ATTRIBUTES, Character
 from crosstrain.mastery.fatigue import BREATHER, rested
 from crosstrain.mastery.names import Resolver
 from crosstrain.mastery.roll import Prepared
 from crosstrain.mastery.rulebook import Rulebook
-from crosstrain.mastery.tasks import TaskCatalogue
+from crosstrain.mastery.tasks import PACKAGE, TaskCatalogue
 
 if TYPE_CHECKING:
     from crosstrain.mastery.craft import Articles

@@ -17,9 +17,9 @@ from crosstrain.core.notation import Rated, Side, TypedFact, bracketed, parse, p
 from crosstrain.core.phrases import figure
 from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Document, validated
-from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.names import standard_test
 from crosstrain.mastery.rulebook import Rulebook, base_of, unusable
+from crosstrain.mastery.tasks import PACKAGE
 
 OpenKind = Literal["weapon", "bow", "projectile", "armour", "goods"]  # Those that a new article can be of.
 Kind = Literal[OpenKind, "lock"]

@@ -155,7 +155,8 @@ def _has_metalcraft_proxy(side: Side) -> bool:
 def _refuse_days(work: Work, days: int) -> None:
     hours, planned = days * HOURS_A_DAY, work.planned_hours
     if days < 1 or hours > max(work.fewest_hours * MOST_PIECES, planned):
-        raise Malformed(f"The days must be 1 or more, and are limited to the time of {MOST_PIECES} articles.")
+        most = int(max(work.fewest_hours * MOST_PIECES, planned) // HOURS_A_DAY)
+        raise Malformed(f"The days must be 1 or more, and for this article are limited to {most:,}.")
     if planned > hours:
         raise Refused(
             f"{work.title} takes {figure(planned)} hours, and {counted(days, 'day')} of work is {hours}."

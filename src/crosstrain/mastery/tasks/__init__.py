@@ -20,7 +20,6 @@ from crosstrain.core.notation import Modifier, parse, parse_amount
 from crosstrain.core.phrases import listed
 from crosstrain.core.ruleset import TrackTerms
 from crosstrain.core.validation import LARGEST_NUMBER, Document, Number, Pool, Signed
-from crosstrain.mastery import PACKAGE
 from crosstrain.mastery.character import FatigueKind
 from crosstrain.mastery.tasks.effects import (
     Bonus,
@@ -38,6 +37,7 @@ from crosstrain.mastery.tasks.effects import (
 
 Facts = Mapping[str, core.Value]
 
+PACKAGE = "crosstrain.mastery"  # Where the data folder is.
 ANY_SKILL = "Any skill"  # The test of a task whose facts must say what is tested.
 
 
