@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
@@ -124,3 +125,14 @@ def test_a_roll_that_has_lost_a_part_is_damage(d100, lost):
     with closing(sqlite3.connect(FILE)) as db, db:
         db.execute("UPDATE entries SET body = replace(body, ?, 'x')", [lost])
     assert "damaged" in failure("fate", "malformed")
+
+
+def test_restoring_waits_for_an_action_that_is_under_way_and_keeps_it(d100):
+    play("backup spring")
+    with opened() as table, ThreadPoolExecutor() as pool:
+        with table.writing():
+            table.note("Just in time")
+            restoring = pool.submit(crosstrain.restore_campaign, FILE, "spring.backup")
+            assert wait([restoring], timeout=0.5).not_done
+        with crosstrain.open_campaign(restoring.result()) as kept:
+            assert (len(table.log()), kept.log()[-1].summary) == (1, "Just in time")

@@ -196,8 +196,9 @@ class Database:
 
     def hold(self) -> None:
         """Keeps every other program out until this is closed."""
-        self.rows("PRAGMA locking_mode = EXCLUSIVE")
+        # In the other order it would keep its reader's lock while it waits, and block the writer that it waits for.
         self.rows("BEGIN EXCLUSIVE")
+        self.rows("PRAGMA locking_mode = EXCLUSIVE")
         self.rows("COMMIT")
 
     def overwrite(self, other: "Database") -> None:
