@@ -192,7 +192,7 @@ def test_the_parts_of_a_sheet_are_corrected_in_place(table, guide):
     send(guide, page, "Save the scores", **{"figure:Strength": 12, "figure:Health": 11}).raise_for_status()
     send(guide, page, "Save these", **{"words:species": "Half-Orc", "words:player": "Jo, mostly"}).raise_for_status()
     send(guide, page, "Take off Weaponsmith").raise_for_status()
-    send(guide, page, "Add, free", field="war craft", skill="Siege Lore").raise_for_status()
+    send(guide, page, "Add, free", field="war c", skill="Siege Lore").raise_for_status()
     dagna = sheet(table)
     assert (dagna.abilities["Strength"], dagna.saves, dagna.species) == (12, {"Health": 11}, "Half-Orc")
     assert (dagna.player, dagna.fields["War Craft"].bonus) == ("Jo, mostly", 2)

@@ -23,7 +23,7 @@ from crosstrain.fields.advancement import Ware, quote, wares
 from crosstrain.fields.builder import Builder, Draft, check, cultures
 from crosstrain.fields.character import Character, Field, ScoreWanted
 from crosstrain.fields.creation import picks_left
-from crosstrain.fields.names import culture_of
+from crosstrain.fields.names import culture_of, find_purchase
 from crosstrain.fields.paper import RANGES
 from crosstrain.fields.rulebook import CULTURE, Culture, Rulebook, kind_of
 from crosstrain.fields.sheet import rollables
@@ -101,7 +101,8 @@ class FieldsPages(GamePages):
         return (error.who, error.score) if isinstance(error, ScoreWanted) else None
 
     def made(self, visit: Visit, form: Form) -> tuple[core.Character, Sequence[str]]:
-        for field, skill in form.table("skill").items():
+        if typed := form.table("skill"):
+            field, skill = typed.popitem()
             raise Ambiguous(f'"{skill}" is typed under {field}, but not added. Add it, or empty that box.')
         builder = Builder(_draft(form), _rulebook(visit.game))
         return builder.finished(keep_picks=form.flag("keep_picks")), builder.notes
@@ -186,7 +187,7 @@ def _purchase(form: Form) -> str:
     return f"{field}: {skill}"
 
 
-# The builder. Its page holds the draft, so an unfinished character is stored nowhere.
+# The builder. Its page holds the draft, so the campaign stores nothing until it is sent.
 
 
 @page("table", "invitation", rules=RULES)
@@ -310,7 +311,7 @@ def correct(visit: Visit, form: Form) -> Reply:
     """The boxes of a sheet that were edited, as one change. One that was emptied takes its part off."""
     permit(visit.table, ["gm"])
     character = playing(Character, visit.character(form.text("whose")))
-    if not (items := [*_corrections(form), *_new_skill(form, character)]):
+    if not (items := [*_corrections(form), *_new_skill(form, character, _rulebook(visit.game))]):
         raise Malformed("Nothing was changed.")
     return told(visit.table.set(", ".join(items), who=character.name))
 
@@ -326,13 +327,13 @@ def _corrections(form: Form) -> Iterator[str]:
                 yield f"{part} {_quoted(typed) if typed else 'none'}"
 
 
-def _new_skill(form: Form, character: Character) -> Iterator[str]:
+def _new_skill(form: Form, character: Character, rulebook: Rulebook) -> Iterator[str]:
     field, skill = form.text("field"), form.text("skill")
     if bool(field) != bool(skill):
         raise Malformed("Give both the field and the skill.")
     if field:
-        held = same(field, character.fields)
-        yield f"{_quoted(field)} {character.fields[held].bonus if held else 1} ({_quoted(skill)})"
+        step = find_purchase(f"{field}: {_quoted(skill)}", character, rulebook, look_up=True)
+        yield f"{_quoted(step.field)} {character.fields.get(step.field, Field(1)).bonus} ({_quoted(step.skill)})"
 
 
 def _quoted(name: str) -> str:
