@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import crosstrain
-from crosstrain import Barred, Malformed
+from crosstrain import Barred, Malformed, Party, mastery
 from crosstrain.core.dice import Dice
 from crosstrain.core.request import Request
 from crosstrain.core.scene import Scene
@@ -73,3 +73,9 @@ def test_everyones_outcomes_come_before_their_numbers():
         "Borin Ashlock · Fletching Marginal Failure Tamsin Reed · Fletching Marginal Success"
         in shown.partition("EML")[0]
     )
+
+
+def test_a_round_is_limited_to_a_thousand_characters():
+    crowd = Party.of(mastery.Character(name=f"Guard {at}") for at in range(1001))
+    with pytest.raises(Malformed, match="limited to 1,000 characters"):
+        prepare_round(Game(Scene(crowd), RuleSets()), Request("Law", everyone="players"))

@@ -19,6 +19,8 @@ from crosstrain.core.request import Request
 from crosstrain.core.roll import Prepared, Roll
 from crosstrain.game import Game
 
+LARGEST_ROUND = 1000
+
 
 class Round(Struct, frozen=True):
     """Each character's test in alphabetical order, and why anyone cannot make it."""
@@ -91,8 +93,10 @@ class RoundOdds(Struct, frozen=True):
 def prepare_round(game: Game, request: Request) -> Round:
     if request.who or request.assistants or (request.each and request.everyone):
         raise Malformed("A round is made by everyone, or by each of those named, with no other tester or assistant.")
+    if len(testers := testers_of(game, request)) > LARGEST_ROUND:
+        raise Malformed(f"A round is limited to {LARGEST_ROUND:,} characters, and this has {len(testers):,}.")
     requests, tests, unable = {}, {}, {}
-    for name in testers_of(game, request):
+    for name in testers:
         requests[name] = replace(request, who=name, each=(), everyone=None)
         try:
             tests[name] = game.prepare(requests[name])

@@ -256,9 +256,9 @@ def _effects(campaign: Campaign, record: EntryRecord, round: int | None) -> Writ
 
 def remembered(campaign: Campaign, made: Roll, visibility: Visibility) -> Writes:
     """The GM's rulings in a roll. From a hidden one they would show in players' odds, and give it away."""
-    now, in_the_open = campaign.now, visibility in ("public", "verdict")
-    if not campaign.seat.is_gm:
+    if not campaign.seat.is_gm or not made.prepared.rulings:
         return {}
+    now, in_the_open = campaign.now, visibility in ("public", "verdict")
     rulings = [each for each in made.prepared.rulings if each.who is None or each.who in now.ids]
     safe = (each for each in rulings if in_the_open or (each.who and now.game.party.roster[each.who].npc))
     return now.ruled(each for each in safe if each not in now.rulings.values())

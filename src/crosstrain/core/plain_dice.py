@@ -131,7 +131,7 @@ class DiceOdds(Odds, frozen=True, kw_only=True):
     def explain(self) -> Explanation:
         assert self.mean is not None and self.middle is not None
         title = self.test if self.times == 1 else f"{self.test}, {self.times:,} times"
-        usual = f"Mean {figure(self.mean)}, and {self.middle[0]} to {self.middle[1]} four times in five"
+        usual = f"Mean {figure(self.mean)}, and {self.middle[0]:,} to {self.middle[1]:,} four times in five"
         if self.reach is None:
             return Explanation(title, usual, bars=chart(self.total))
         headline = f"{percent(self.reach)} for a total of {self.goal} or more"

@@ -6,12 +6,13 @@ from itertools import islice, pairwise
 from msgspec import Struct
 
 from crosstrain.core.character import LARGEST_PARTY
-from crosstrain.core.errors import Malformed
+from crosstrain.core.errors import Faulty, Malformed
 from crosstrain.core.names import LONGEST_NAME, fold, tidy
 from crosstrain.core.validation import WHOLE_NUMBER
 
 MOST_CELLS = 1_000_000
 MOST_ROWS = 2 * LARGEST_PARTY  # With room for titles, notes and totals.
+MOST_FAULTS = 10 * Faulty.SHOWN  # Past these, the rest of a table is not looked at.
 CHARACTER_HEADINGS = {"name", "names", "character", "characters", "charactername"}
 SKILL_HEADINGS = {"skill", "skills", "attribute", "attributes"}
 UNITS = {"ml", "score"}

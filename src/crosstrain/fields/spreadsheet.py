@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from crosstrain.core.character import refuse_crowd
-from crosstrain.core.errors import Faults, Faulty, Malformed
+from crosstrain.core.errors import Faults, Malformed
 from crosstrain.core.names import fold, identity, proper, same
 from crosstrain.core.notation import Setting
 from crosstrain.core.ruleset import Reading
-from crosstrain.core.spreadsheet import ASIDES, NOTHING, Block, Strip, Worksheet
+from crosstrain.core.spreadsheet import ASIDES, MOST_FAULTS, NOTHING, Block, Strip, Worksheet
 from crosstrain.core.validation import whole_number
 from crosstrain.fields.abilities import ARCHETYPES, score_named
 from crosstrain.fields.character import Character
@@ -17,7 +17,6 @@ from crosstrain.fields.rulebook import Rulebook
 FIELDS = "Fields"
 # In the order of writing: only what a sheet has can be marked as bought.
 HEADINGS = [*(part for part in (*RANGES, *WORDED) if part not in (*ARCHETYPES, "bought")), FIELDS, "bought"]
-MOST_FAULTS = 10 * Faulty.SHOWN
 
 
 def read(sheet: Worksheet, rulebook: Rulebook) -> Reading | None:

@@ -8,11 +8,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from crosstrain.core.character import refuse_crowd
-from crosstrain.core.errors import Faults, Faulty, Malformed, located
+from crosstrain.core.errors import Faults, Malformed, located
 from crosstrain.core.names import fold, identity, proper
 from crosstrain.core.phrases import listed
 from crosstrain.core.ruleset import Reading
-from crosstrain.core.spreadsheet import ASIDES, NOTHING, UNITS, Block, Strip, Worksheet
+from crosstrain.core.spreadsheet import ASIDES, MOST_FAULTS, NOTHING, UNITS, Block, Strip, Worksheet
 from crosstrain.core.validation import WHOLE_NUMBER, whole_number
 from crosstrain.files.source import NotACharacter
 from crosstrain.mastery.character import (
@@ -28,7 +28,6 @@ from crosstrain.mastery.sheet import new_skills
 from crosstrain.mastery.skills import filed_name
 
 MOST_PARTICULARS = 100
-MOST_FAULTS = 10 * Faulty.SHOWN
 ERROR_CELL = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:[0-9]+", re.IGNORECASE)
 WORKED_OUT = {"sb", "skillbase", "index", "si", "oml", "eml"}  # Beside the MLs on a paper sheet.
 DIGIT = re.compile(r"\d")
