@@ -109,10 +109,10 @@ class Planner:
         if helped.merit > best.merit:
             steps = listed(f"{name} for {skills}" for skills, name in helped.friends.items())
             notes.append(f"{helped.who} does better with {steps}: {helped.in_words()}.")
-            remedies.append(Remedy("With a friend", helped.request))
+            remedies.append(Remedy(f"{helped.who}, with a friend", helped.request))
         if together and together.merit > best.merit:
             notes.append(f"As a group, {listed(together.side.roller.names)} do better: {together.in_words()}.")
-            remedies.append(Remedy("As a group", together.request))
+            remedies.append(Remedy(f"{listed(together.side.roller.names)} together", together.request))
         elif together:
             notes.append(
                 f"No group does better. The best is {listed(together.side.roller.names)}: {together.in_words()}."
