@@ -191,6 +191,11 @@ def test_a_tap_makes_a_test_that_has_odds(table, test, edit, value, made):
     assert not regions(gm.did("preview", test=made, who="Nib Sparrow")).select(".problem, .asking")
 
 
+def test_a_speciality_goes_into_its_task(table):
+    isaura = table.sit("player", "Isaura Venn")
+    assert tapped(isaura, "Language: Sylvan", "Task:Reading") == "Reading [language Sylvan]"
+
+
 def test_a_house_task_is_offered_with_its_facts_unless_it_is_secret(table, tmp_path):
     (tmp_path / "house.toml").write_text(
         '[tasks.Poaching]\ntest = "Stealth"\nfacts = [{ name = "moon", kind = "choice", choices = ["new", "full"] }]\n'

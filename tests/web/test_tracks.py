@@ -27,7 +27,8 @@ def test_a_mountain_crossing(serve, browse, inspect):
     expect(gm.locator("#preview")).to_contain_text("To 400 feet")
     composer.get_by_label("Track’s name").fill("The pass")
     inspect(gm, "track-starting")
-    press(composer, "Start it")
+    with tamsin.expect_response("**/table"):
+        press(composer, "Start it")
     expect(tamsin.locator("#tracks li")).to_have_count(5)
 
     fetched = []
@@ -102,7 +103,8 @@ def test_hidden_rolls_and_secret_tracks_change_no_byte_and_send_no_event(serve):
 def test_a_track_is_run_to_its_end_in_either_game(serve, rules, who, test):
     table = serve(rules)
     gm, player = table.sit("gm"), table.sit("player", who)
-    assert regions(gm.did("preview", test=test, mode="track")).select_one("[name=goal]").has_attr("required")
+    assert regions(gm.did("preview", test=test, mode="track")).select_one("[name=goal]")
+    assert "How many successes" in gm.do("start-track", test=test).json()["error"]
     gm.did("start-track", test=test, goal=3)
     odds = regions(player.did("weigh-track", track=test))
     assert odds.select_one("svg[role=img] polyline") and "Tests needed for" in words(odds.table)
@@ -131,4 +133,4 @@ def test_many_tracks_leave_the_first_page_small(serve):
             campaign.start_track(f"Wall {number}", "Climbing SV", goal=50)
     page = soup(table.sit("gm"))
     assert len(page.select("#tracks .track")) + len(page.select("#older-tracks a")) == 20
-    assert len(str(page.select_one("#tracks"))) < 60_000
+    assert len(str(page)) < 100_000

@@ -150,9 +150,12 @@ def _task(game: Game, side: Side) -> Task | None:
 
 
 def _as_task(side: Side, name: str, task: Task) -> Edit:
-    """If the task can test several skills, it is told which."""
+    """If the task can test several skills or specialities, it is told which."""
     skill = str(side.tested.name)
+    base, _, speciality = skill.partition(": ")
     chosen = {fact.name: skill for fact in task.facts if fact.use == "tested" and fact.default != skill}
+    if speciality:
+        chosen |= {f.name: speciality for f in task.facts if f.use == "speciality" and fold(f.name) == fold(base)}
     tested = replace(side.tested, name=spell(name))
     return name, replace(side, tested=tested, sv=False, facts=written_facts(chosen, task.facts))
 

@@ -10,8 +10,9 @@ from crosstrain.campaign.permissions import permit
 from crosstrain.campaign.tracks import Track
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.names import pick
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Request
-from crosstrain.track_odds import Outlook, TrackOdds
+from crosstrain.track_odds import TrackOdds
 from crosstrain.web.actions import action, told
 from crosstrain.web.actions.rolls import request_of
 from crosstrain.web.forms import Form, Reply
@@ -76,18 +77,29 @@ def _story(visit: Visit, form: Form) -> dict[str, str]:
 @action("question")
 def weigh_track(visit: Visit, form: Form) -> Reply:
     """The odds of finishing from here, for those who are chosen."""
+    request = request_of(visit, form)
+    if not request.track:
+        raise Malformed("Choose a track first.")
+    if visit.is_gm and not (request.who or request.is_round):
+        return Reply(regions={"track-odds": fragment("tracks", "nobody")})
     try:
-        if not (request := request_of(visit, form)).track:
-            raise Malformed("Choose a track first.")
         question = visit.table.odds_question(request, times=form.number("times"))
         odds: TrackOdds = visit.worked_out(question)
     except CrosstrainError as error:
         return Reply(regions={"track-odds": fragment("parts", "problem", error)})
-    outlooks: dict[str, Outlook | None] = {"From here": odds, f"After {odds.rest}": odds.rested}
-    lines = {label: [float(c) * 100 for c in each.chances] for label, each in outlooks.items() if each and each.ever}
-    chart = Chart(lines, 100) if lines and not odds.is_done else None
     words = replace(odds.explain(), title="", parts=())
-    return Reply(regions={"track-odds": fragment("tracks", "odds", words, chart, odds.counting)})
+    return Reply(regions={"track-odds": fragment("tracks", "odds", words, _chances(odds), odds.counting)})
+
+
+def _chances(odds: TrackOdds) -> Chart | None:
+    """A line for the whole, for the whole after a rest, and for each total, of those that can be done."""
+    outlooks = [("All of them" if odds.each else "From here", odds), (f"After {odds.rest}", odds.rested)]
+    able = [
+        (label, [float(chance) * 100 for chance in each.chances])
+        for label, each in (*outlooks, *((listed(each.who), each) for each in odds.each))
+        if each and any(each.chances)
+    ]
+    return Chart(dict(able[:MOST_LINES]), 100) if able else None
 
 
 @action()
