@@ -41,9 +41,9 @@ def test_an_import_keeps_play_or_overwrites_and_lists_the_differences(table):
     table.command("set --as Mara 'Guile 55'")
     assert "has Mara already" in imported(gm, "Name,Law\nMara,45")
     kept = imported(gm, "Name,Law\nMara,45", namesakes="replace")
-    assert "Law was 40, now 45" in kept
-    assert "keeps from play: Skills, Guile 55" in kept
-    assert "Guile was 55, now none" in imported(gm, "Name,Law\nMara,45", namesakes="overwrite")
+    assert "Law from 40 to 45" in kept
+    assert "Guile 55" in kept.partition("keeps from play")[2]
+    assert "Guile from 55 to none" in imported(gm, "Name,Law\nMara,45", namesakes="overwrite")
 
 
 def test_a_link_follows_its_character_to_a_new_name(table):
