@@ -29,7 +29,7 @@ LONGEST_NOTE = 2000
 DUE_LOOK_BACK = 12  # Rolls.
 # Of entries, besides the games' moves.
 KINDS = (*ROLLS, AMEND, UNDO, REDO, "note", "evening", "track", "condition", "ruling", "house")
-KINDS_OF_ROSTER = ("import", "rename", "remove")
+ROSTER_KINDS = ("import", "rename", "remove")
 # What could begin emphasis, a tag, a table, a formula or a link.
 MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|$]|(?<=:)/|(?<=www)\.")
 # What begins a formula, in ASCII and in the full-width forms that some spreadsheets take too.
@@ -165,7 +165,7 @@ def _seen(campaign: Campaign, reading: Reading) -> Iterable[tuple[Entry, View]]:
 def _kinds(reading: Reading) -> tuple[str, ...]:
     if not reading.kinds:
         return ()
-    known = [*KINDS, *KINDS_OF_ROSTER, *(move.kind for ruleset in GAMES for move in ruleset_type(ruleset).moves())]
+    known = [*KINDS, *ROSTER_KINDS, *(move.kind for ruleset in GAMES for move in ruleset_type(ruleset).moves())]
     return tuple(pick(kind, dict.fromkeys(known), "kind of entry") for kind in reading.kinds)
 
 

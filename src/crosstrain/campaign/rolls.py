@@ -36,6 +36,10 @@ def prepare(campaign: Campaign, request: Request) -> Prepared:
     return prepared
 
 
+def prepare_any(campaign: Campaign, request: Request) -> Prepared | Round:
+    return _prepare_round(campaign, request) if request.is_round else prepare(campaign, request)
+
+
 def due(campaign: Campaign, entry: int | str) -> list[Remedy]:
     """The tests that a result calls for, of those that are this seat's to make."""
     shown = view(find_entry(campaign, entry), campaign.seat)
@@ -69,7 +73,7 @@ def track_question(campaign: Campaign, request: Request, times: int | None) -> T
     if request.until_done:
         raise Malformed("Odds roll nothing, so they cannot go on until a track is done.")
     seen = {each.who: each for each in tracks.totals(campaign, track, seat, as_last_seen=True)}
-    round = prepared_round(campaign, request) if request.is_round else None
+    round = _prepare_round(campaign, request) if request.is_round else None
     workers: list[str | None] = [*round.tests] if round else [actor(campaign, request.who)]
     if len(workers) > MOST_WORKERS:
         raise Malformed(f"The odds of a track are limited to {MOST_WORKERS} workers.")
@@ -121,7 +125,7 @@ def _thrown(campaign: Campaign, request: Request, dice: Dice) -> Roll:
     return Roll.thrown(request, prepared, dice.throw())
 
 
-def prepared_round(campaign: Campaign, request: Request) -> Round:
+def _prepare_round(campaign: Campaign, request: Request) -> Round:
     game, whole = tracks.on_track(campaign, campaign.now, campaign.now.game, allowed(campaign, request))
     if request.track is None:
         return prepare_round(game, whole)
@@ -142,7 +146,7 @@ def prepared_round(campaign: Campaign, request: Request) -> Round:
 def _round(campaign: Campaign, request: Request, dice: Dice) -> Receipt:
     if request.until_done:
         raise Malformed("A track is rolled to its end for one character at a time.")
-    prepared, moment = prepared_round(campaign, request), campaign.now
+    prepared, moment = _prepare_round(campaign, request), campaign.now
     rolls = list(prepared.roll(dice).values())
     notes = dice.finish([sides for made in rolls for sides in made.unreached])
     round = campaign.entries.begin_round(prepared.opponent)

@@ -114,7 +114,7 @@ def saved_tests(campaign: Campaign) -> list[Request]:
 def save_test(campaign: Campaign, request: Request) -> Request:
     """Keeps the whole request for this seat, if it can be rolled."""
     with campaign.writing():
-        (rolls.prepared_round if request.is_round else rolls.prepare)(campaign, request)
+        rolls.prepare_any(campaign, request)
         request, seat = known_game(campaign).settled(allowed(campaign, request)), own_seat(campaign)
         if request not in saved_tests(campaign):
             if len(seat.saved) >= MOST_SAVED:

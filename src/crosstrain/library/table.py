@@ -124,16 +124,16 @@ class Table(Campaign):
         times, reach = (checked(key, options.get(key), int | None) for key in ("times", "reach"))
         request = request_of(test, {k: v for k, v in options.items() if k not in ("times", "reach", "progress")})
         if request.track is None:
-            asked = rolls.prepared_round(self, request) if request.is_round else rolls.prepare(self, request)
-            return partial(questions.odds, asked, times, reach, options.get("progress", iter))
+            return partial(
+                questions.odds, rolls.prepare_any(self, request), times, reach, options.get("progress", iter)
+            )
         if reach is not None:
             raise Malformed("A track has a goal of its own, so its odds take no other total to reach.")
         return rolls.track_question(self, request, times)
 
     def next_test_question(self, request: Request) -> Callable[[], Any]:
         """As `odds_question`, but of just one test or round, even on a track."""
-        asked = rolls.prepared_round(self, request) if request.is_round else rolls.prepare(self, request)
-        return partial(questions.odds, asked, None, None)
+        return partial(questions.odds, rolls.prepare_any(self, request), None, None)
 
     def who(self, test: str | Request, *, npcs: bool = False, **options: Unpack[TableOptions]) -> Answer:
         return self.who_question(request_of(test, options), npcs=npcs)()

@@ -97,9 +97,7 @@ def dispatch(arguments: list[str]) -> int:
     terminal.prepare_streams()
     try:
         # On Windows click would expand `*` and `%NAME%` inside a test.
-        status = crosstrain.main(
-            arguments, "crosstrain", standalone_mode=False, windows_expand_args=False, obj=arguments
-        )
+        status = crosstrain.main(arguments, "crosstrain", standalone_mode=False, windows_expand_args=False)
     except click.UsageError as error:
         hint = Hint("See", tuple(error.ctx.command_path.split()[1:]), {"help": True}) if error.ctx else None
         return framework.fail(Malformed(error.format_message(), hint=hint), Sources(json="--json" in arguments))
