@@ -5,7 +5,7 @@ press of its button until the last of the pages has it.
 
 Fifty clients play a campaign of as many entries and 700 characters. Each holds an event stream and, as the page's
 script does, fetches its page again when its stamp changes. A first page is the page with all that it loads, and its
-stream's first event. Memory is read from /proc, so this needs Linux.
+stream's first event, as they are sent. Memory is read from /proc, so this needs Linux.
 """
 
 import asyncio
@@ -29,9 +29,8 @@ from playwright.sync_api import Page, sync_playwright
 import crosstrain
 
 PAGES, CLIENTS = 8, 50
-REPEATS = 15
-ROLLS = 100
-SETTLE = 0.03  # As in live.js.
+REPEATS = 11
+ROLLS = 50
 HEAVY = {"test": "Difficult Climb", "who": "Hand 1", "times": "200"}
 
 # Notes when a form is sent, and when some words first appear in a part of the page.
@@ -91,7 +90,7 @@ def real_pages(links: list[str], report: Report) -> None:
             rolls.append(until_all_show(pages, ["#feed"] * PAGES, words, roller, "[data-when=roll] [data-default]"))
             fetches.append(len(fetched))
         for number in range(REPEATS):
-            form, words = "[data-do=add-condition]:has([name=amount])", f"Rain{number}x"
+            form, words = "#condition", f"Rain{number}x"
             for name, value in {"name": words, "amount": "-1"}.items():
                 gm.locator(f"{form} [name={name}]").evaluate("(box, value) => (box.value = value)", value)
             parts = ["#conditions", *["#status"] * len(players)]
@@ -130,7 +129,6 @@ class Client(httpx.AsyncClient):
                         tasks.create_task(self.refresh())
 
     async def refresh(self) -> None:
-        await asyncio.sleep(SETTLE)
         (await self.get("table")).raise_for_status()
 
     async def first_page_bytes(self) -> int:
@@ -138,7 +136,7 @@ class Client(httpx.AsyncClient):
         assets = [await self.get(self.origin + each) for each in set(re.findall(r'"(/static/[^"]+)"', page.text))]
         async with self.stream("GET", "events") as stream:
             event = await anext(stream.aiter_lines())
-        return sum(len(each.raise_for_status().content) for each in (page, *assets)) + len(event.encode())
+        return sum(each.raise_for_status().num_bytes_downloaded for each in (page, *assets)) + len(event.encode())
 
 
 async def heavy_odds(links: list[str], report: Report) -> None:

@@ -63,19 +63,22 @@ class Moment:
         self.roster = self.state.roster()
         self.names = {id: member.name for id, member in self.roster.items()}
         self.ids = {name: id for id, name in self.names.items()}
-
-    def character(self, id: str) -> Character:
-        sheet = self._earlier.get(id, self.state).character(id, ruleset_type(self._rules).kind)
-        return replace(sheet, name=self.names[id]) if id in self._earlier else sheet
+        # No method, or the party would hold on to this, and a server would keep every moment until a collection.
+        self.character = partial(_sheet, self.state, self._earlier, self.names, rules)
 
     def id_of(self, typed: str) -> str:
         return self.ids[self.game.party.full_name(typed)]
 
     @cached_property
     def game(self) -> Game:
-        party = Party(self.roster.values(), lambda name: self.character(self.ids[name]))
+        character, ids = self.character, self.ids
+        party = Party(self.roster.values(), lambda name: character(ids[name]))
         scene = Scene(party, tuple(self.conditions.values()), tuple(self.rulings.values()))
         return Game(scene, _rulesets(msgspec.json.encode(self.state.get(HOUSE))), self._rules)
+
+    @cached_property
+    def players_game(self) -> Game:
+        return self.game.for_players()
 
     @cached_property
     def conditions(self) -> dict[ConditionRecord, Condition]:
@@ -227,6 +230,11 @@ class Campaign:
             since = self.entries.newest_first(Filter(after=last_roll.number))
             setting = takewhile(lambda entry: _is_recent(entry) and not entry.record.wraps_up, since)
             self.entries.begin_evening(min((e.number for e in setting), default=self.entries.latest_number() + 1))
+
+
+def _sheet(state: State, earlier: Mapping[str, State], names: Mapping[str, str], rules: str, id: str) -> Character:
+    sheet = earlier.get(id, state).character(id, ruleset_type(rules).kind)
+    return replace(sheet, name=names[id]) if id in earlier else sheet
 
 
 def clock() -> datetime:

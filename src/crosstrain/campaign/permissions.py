@@ -56,10 +56,10 @@ def own_name(campaign: Campaign) -> str | None:
 
 def known_game(campaign: Campaign) -> Game:
     """The game as this seat may know it."""
-    game = campaign.now.game
+    now = campaign.now
     if campaign.seat.is_gm:
-        return game
-    known, own = game.for_players(), own_name(campaign)
+        return now.game
+    game, known, own = now.game, now.players_game, own_name(campaign)
     conditions = (as_players_know(each, game) for each in game.scene.conditions)
     scene = replace(
         known.scene,

@@ -174,6 +174,10 @@ class RuleSet(ABC):
     def sheet(self, character: Character) -> Answer: ...
 
     @abstractmethod
+    def status(self, character: Character) -> str:
+        """What changes on a sheet in play, in a line."""
+
+    @abstractmethod
     def check(self, character: Character) -> Answer:
         """Its data has `legal` and `faults`."""
 

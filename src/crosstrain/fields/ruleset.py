@@ -164,9 +164,9 @@ class Fields(RuleSet):
         buyer, rulebook = playing(Character, character), self.rulebook
         return quote(buyer, purchase, rulebook, pick).answer() if purchase else menu(buyer, rulebook, pick)
 
-    def status(self, character: Character) -> str:
-        """Mojo, experience and any unspent picks, in a line."""
-        return sheet.status(character, self.rulebook, self.picks_left(character))
+    def status(self, character: core.Character) -> str:
+        own = playing(Character, character)
+        return sheet.status(own, self.rulebook, self.picks_left(own))
 
     def picks_left(self, character: Character) -> int:
         from crosstrain.fields.creation import picks_left

@@ -182,6 +182,9 @@ class Mastery(RuleSet):
     def sheet(self, character: core.Character) -> Answer:
         return sheet.sheet(playing(Character, character), self.rulebook)
 
+    def status(self, character: core.Character) -> str:
+        return sheet.status(playing(Character, character))
+
     def check(self, character: core.Character) -> Answer:
         return sheet.check(playing(Character, character), self.rulebook)
 

@@ -182,7 +182,8 @@ def _by_kind(amounts: Mapping[Any, object]) -> str:
 
 def unwritten(character: Character, rulebook: Rulebook) -> list[Rating]:
     """The skills that are not on the sheet and are learned just by living."""
-    living = (name for name in sorted(rulebook.skills) if trained_rating(character, name, rulebook).note)
+    opening = sorted(name for name, skill in rulebook.skills.items() if skill.multiple and name not in character.mls)
+    living = (name for name in opening if trained_rating(character, name, rulebook).note)
     return [own_rating(character, name, rulebook) for name in living]
 
 

@@ -11,6 +11,8 @@ import msgspec
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -62,7 +64,7 @@ class App:
             Route("/join", self.door),
             Route("/join", self.join_by_script, methods=["POST"]),
             Route("/join/{key}", self.join),
-            Route("/static/{name}", self.static),
+            Route("/static/{name}", self.static, middleware=[Middleware(GZipMiddleware, compresslevel=4)]),
             Route("/s/{seat}/events", self.events),
             Route("/s/{seat}/save/{name}", self.download),
             Route("/s/{seat}/do/restore", self.restore, methods=["POST"]),
@@ -174,7 +176,9 @@ class App:
 
     async def page(self, request: Request) -> Response:
         name, query = request.path_params["name"], _query(request)
-        return HTMLResponse(await self._visiting(request, lambda visit: pages.draw(visit, name, query), self._pages))
+        await self.feed.caught_up()
+        draw = partial(pages.draw, name=name, query=query, feed=self.feed)
+        return HTMLResponse(await self._visiting(request, draw, self._pages))
 
     async def act(self, request: Request) -> Response:
         if (asked := ACTIONS.get(request.path_params["name"])) is None:

@@ -5,7 +5,7 @@ A stream starts with the whole view, and so a phone that slept catches up with n
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -43,7 +43,6 @@ class Snapshots:
     """Draws each card once for all who see it alike."""
 
     def __init__(self, table: Table, drawn: dict[CardKey, str] | None = None) -> None:
-        self.seats = {seat.id: seat for seat in table.seats.all()}
         self.drawn: dict[CardKey, str] = {}
         self._drawn_before = drawn or {}
         self._table = table
@@ -106,6 +105,17 @@ class Feed:
         self._table: Table | None = None
         self._version: str | None = None
         self._drawn: dict[CardKey, str] = {}
+        self._latest: dict[tuple[str, str], Snapshot] = {}  # By the file's stamp and the seat.
+        self._looking = asyncio.Lock()
+
+    def snapshot(self, table: Table, seat: SeatRecord) -> Snapshot:
+        """For a page. One that is fetched because of an event has its snapshot made already."""
+        return self._latest.get((table.database.stamp, seat.id)) or Snapshots(table, self._drawn).of(seat)
+
+    async def caught_up(self) -> None:
+        """Pages wait for this, so that an event reaches everyone first."""
+        async with self._looking:
+            pass
 
     def poke(self) -> None:
         """Look now, not at the next poll."""
@@ -128,12 +138,14 @@ class Feed:
             newcomer = any(listener.snapshot is None for listener in listeners)
             # A file that is busy, or is away while it is replaced, is reported to whoever acts; the feed tries again.
             with suppress(CrosstrainError):
-                if (snapshots := await asyncio.to_thread(self._look, seats, newcomer)) is not None:
+                async with self._looking:
+                    snapshots = await asyncio.to_thread(self._look, seats, newcomer)
+                if snapshots is not None:
                     for listener in listeners:
                         listener.tell(snapshots.get(listener.seat_id))
         self._let_go()
 
-    def _look(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
+    def _look(self, seat_ids: Container[str], regardless: bool) -> dict[str, Snapshot] | None:
         """Each seat's snapshot, or None if nothing has been written, by us or by the command line."""
         try:
             return self._snapshots(seat_ids, regardless)
@@ -148,7 +160,7 @@ class Feed:
             self._table.close()
         self._table = self._version = None
 
-    def _snapshots(self, seat_ids: Iterable[str], regardless: bool) -> dict[str, Snapshot] | None:
+    def _snapshots(self, seat_ids: Container[str], regardless: bool) -> dict[str, Snapshot] | None:
         if self._table and (self._table.database.path != self._site.path or mark_of(self._site.path).exists()):
             self._let_go()
         self._table = self._table or open_campaign(self._site.path)
@@ -157,8 +169,10 @@ class Feed:
         if version == self._version and not regardless:
             return None
         snapshots = Snapshots(self._table, self._drawn)
-        found = {id: snapshots.of(snapshots.seats[id]) for id in seat_ids if id in snapshots.seats}
-        self._version, self._drawn = version, snapshots.drawn
+        seats = (seat for seat in self._table.seats.all() if seat.id in seat_ids)
+        found = {seat.id: self._latest.get((version, seat.id)) or snapshots.of(seat) for seat in seats}
+        self._drawn = snapshots.drawn | (self._drawn if version == self._version else {})
+        self._version, self._latest = version, {(version, id): snapshot for id, snapshot in found.items()}
         return found
 
     def stream(self, seat_id: str) -> AsyncIterator[str]:

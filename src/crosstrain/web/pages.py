@@ -22,7 +22,7 @@ from crosstrain.core.request import Remedy
 from crosstrain.core.scene import Condition
 from crosstrain.game import GAMES
 from crosstrain.web.composer import GAME_PAGES, side_by_side
-from crosstrain.web.feed import Snapshots
+from crosstrain.web.feed import Feed
 from crosstrain.web.forms import Form
 from crosstrain.web.markup import render
 from crosstrain.web.network import addresses
@@ -53,16 +53,14 @@ def page(name: str, *roles: Role, rules: str | None = None) -> Callable[[Maker],
     return register
 
 
-def draw(visit: Visit, name: str, query: Form) -> str:
+def draw(visit: Visit, name: str, query: Form, feed: Feed) -> str:
     table, rules = visit.table, visit.table.rules
     if name not in PAGES:
         raise Denied(404, "There is no such page.")
-    if name == "make" and visit.seat.role == "player":  # Accepted while still editing.
-        name = "table"
     if visit.seat.role not in (role for _, role in PAGES[name]):
         raise Denied(403, "That page is not for this seat.", seated=True)
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.
-    snapshot = Snapshots(table).of(visit.seat)
+    snapshot = feed.snapshot(table, visit.seat)
     made = _instead(visit) or PAGES[name].get((rules, visit.seat.role), _of_the_other_game)(visit, query)
     shared = {
         "visit": visit,
@@ -127,7 +125,7 @@ def play(visit: Visit, _: Form) -> Page:
     character, game = visit.character(), visit.game
     values = {
         "character": character,
-        "status": game.ruleset().sheet(character).explanation.headline,
+        "status": game.ruleset().status(character),
         "conditions": game.scene.conditions_of(character.name),
         "tiles": GAME_PAGES[visit.table.rules].tiles(character, game),
         "results": results(visit),
@@ -141,7 +139,7 @@ def table(visit: Visit, query: Form) -> Page:
     first = min(max(0, query.number("from") or 0), max(0, len(players) - 1))
     party = [players[name] for name in islice(players, first, first + SIDE_BY_SIDE)]
     values = {
-        "party": [(each, game.ruleset().sheet(each).explanation.headline) for each in party],
+        "party": [(each, game.ruleset().status(each)) for each in party],
         "whole_call": query.text("call"),
         "first": first,
         "at_a_time": SIDE_BY_SIDE,

@@ -2,10 +2,9 @@
 
 import { $, RETRY_MS, catchUp, fill, pause, refresh } from "./page.js";
 
-const SETTLE_MS = 30; // Lets an event reach everyone before the server is asked for whole pages.
 const SILENCE_MS = 50000; // The server sends a heartbeat well within this.
 
-let stream, silenceTimer, refreshTimer;
+let stream, silenceTimer;
 
 function update({ order, cards, stamp, tracks }) {
   const feed = $("#feed");
@@ -13,8 +12,7 @@ function update({ order, cards, stamp, tracks }) {
   if ($("#earlier")) $("#earlier").search = `?before=${order.at(-1)}`;
   if (tracks !== undefined && $("#tracks")) fill($("#tracks"), tracks);
   if (tracks !== undefined && stamp === document.body.dataset.stamp) document.dispatchEvent(new Event("progress"));
-  clearTimeout(refreshTimer);
-  refreshTimer = stamp !== document.body.dataset.stamp && setTimeout(catchUp, SETTLE_MS, stamp);
+  catchUp(stamp);
 }
 
 function listen(afterMs) {

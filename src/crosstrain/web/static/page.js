@@ -137,7 +137,10 @@ export function holdPage(action) {
   return action;
 }
 
-export async function catchUp(stamp) {
-  await held;
-  if (stamp !== document.body.dataset.stamp) await refresh();
+let newestStamp;
+
+// One fetch at a time, so a run of changes costs only those that are needed to reach the last.
+export function catchUp(stamp) {
+  newestStamp = stamp;
+  held = held.then(() => newestStamp !== document.body.dataset.stamp && refresh()).catch(reportError);
 }
