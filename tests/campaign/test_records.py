@@ -9,6 +9,7 @@ from msgspec import inspect
 
 from crosstrain.campaign.store import records
 from crosstrain.game import GAMES, ruleset_type
+from crosstrain.mastery.tasks.formulas import FORMULAS
 from tests.campaign.playing import FILE, failure, play
 
 NAMES = Path(__file__).parent / "format2" / "names.txt"
@@ -40,6 +41,7 @@ def stored_names():
         kinds = {"sheet": ruleset_type(rules).kind, **ruleset_type(rules).stored()}
         roots |= {f"{rules} {name}": kind for name, kind in kinds.items()}
         yield f"{rules} moves: {' '.join(sorted(move.kind for move in ruleset_type(rules).moves()))}"
+    yield f"mastery formulas: {' '.join(sorted(FORMULAS))}"
     seen = {}
     for name, kind in roots.items():
         yield f"{name} is {spelt(inspect.type_info(kind), seen)}"
