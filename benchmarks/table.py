@@ -31,6 +31,7 @@ import crosstrain
 PAGES, CLIENTS = 8, 50
 REPEATS = 11
 ROLLS = 50
+PHONE = {"width": 360, "height": 740}
 HEAVY = {"test": "Difficult Climb", "who": "Hand 1", "times": "200"}
 
 # Notes when a form is sent, and when some words first appear in a part of the page.
@@ -76,8 +77,8 @@ def until_all_show(pages: list[Page], parts: list[str], words: str, sender: Page
 
 def real_pages(links: list[str], report: Report) -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        gm, *players = pages = [browser.new_page(reduced_motion="reduce") for _ in links]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        gm, *players = pages = [browser.new_page(), *(browser.new_page(viewport=PHONE) for _ in links[1:])]
         fetched, rolls, fetches, conditions = [], [], [], []
         for page, link in zip(pages, links, strict=True):
             page.goto(link)

@@ -37,6 +37,13 @@ class Snapshot(Struct, frozen=True):
     cards: dict[str, str]
     stamp: str
     tracks: str  # Their pictures, which change with others' rolls, and so are sent and not fetched.
+    conditions: str  # On a player's character. They are sent too, to show before every page has been fetched.
+
+    def since(self, sent: "Snapshot | None") -> dict[str, object]:
+        """The event for a page that has had `sent`."""
+        cards = {id: card for id, card in self.cards.items() if sent is None or sent.cards.get(id) != card}
+        parts = (name for name in ("tracks", "conditions") if not sent or getattr(sent, name) != getattr(self, name))
+        return {"order": [*self.cards], "cards": cards, "stamp": self.stamp} | {n: getattr(self, n) for n in parts}
 
 
 class Snapshots:
@@ -52,9 +59,8 @@ class Snapshots:
         table.seat = Seat(seat.role, seat.character, seat.id)
         views = table.log(last=CARDS) if seat.role in ("gm", "player") else []
         digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
-        return Snapshot(
-            {view.id: self._card(view) for view in reversed(views)}, digest.hexdigest()[:16], _tracks(table)
-        )
+        cards = {view.id: self._card(view) for view in reversed(views)}
+        return Snapshot(cards, digest.hexdigest()[:16], _tracks(table), _conditions(table))
 
     def _card(self, view: View) -> str:
         key = (view.id, view.text, bool(view.dice), tuple(view.marks), self._table.seat.is_gm)
@@ -67,6 +73,11 @@ def _tracks(table: Table) -> str:
     own = own_name(table)
     tracks = table.tracks(as_last_seen=True) if own or table.seat.is_gm else []
     return fragment("tracks", "panel", tracks, table.game.party, own, table.seat.is_gm) if tracks else ""
+
+
+def _conditions(table: Table) -> str:
+    own = own_name(table)
+    return fragment("parts", "badges", table.game.scene.conditions_of(own)) if own else ""
 
 
 def _shown(table: Table, seat: SeatRecord) -> Iterator[object]:
@@ -198,10 +209,7 @@ class Feed:
                     yield "event: gone\ndata: {}\n\n"
                     return
                 if now != sent:
-                    changed = {id: card for id, card in now.cards.items() if sent is None or sent.cards.get(id) != card}
-                    update = {"order": list(now.cards), "cards": changed, "stamp": now.stamp}
-                    update |= {} if sent and sent.tracks == now.tracks else {"tracks": now.tracks}
-                    yield f"data: {msgspec.json.encode(update).decode()}\n\n"
+                    yield f"data: {msgspec.json.encode(now.since(sent)).decode()}\n\n"
                     sent = now
         finally:
             self._listeners.discard(listener)

@@ -126,7 +126,6 @@ def play(visit: Visit, _: Form) -> Page:
     values = {
         "character": character,
         "status": game.ruleset().status(character),
-        "conditions": game.scene.conditions_of(character.name),
         "tiles": GAME_PAGES[visit.table.rules].tiles(character, game),
         "results": results(visit),
     }

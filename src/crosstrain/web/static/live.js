@@ -6,10 +6,11 @@ const SILENCE_MS = 50000; // The server sends a heartbeat well within this.
 
 let stream, silenceTimer;
 
-function update({ order, cards, stamp, tracks }) {
+function update({ order, cards, stamp, tracks, conditions }) {
   const feed = $("#feed");
   if (feed) fill(feed, order.map((id) => cards[id] ?? document.getElementById(`e-${id}`).outerHTML).join(""));
   if ($("#earlier")) $("#earlier").search = `?before=${order.at(-1)}`;
+  if (conditions !== undefined && $("#badges")) fill($("#badges"), conditions);
   if (tracks !== undefined && $("#tracks")) fill($("#tracks"), tracks);
   if (tracks !== undefined && stamp === document.body.dataset.stamp) document.dispatchEvent(new Event("progress"));
   catchUp(stamp);

@@ -67,6 +67,7 @@ function keyOf(node) {
 }
 
 function mend(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
   if (!old.tagName) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
@@ -125,7 +126,10 @@ export async function refresh() {
   const page = new DOMParser().parseFromString(html, "text/html");
   if (page.body.dataset.layout !== document.body.dataset.layout) return location.reload();
   document.body.dataset.stamp = page.body.dataset.stamp;
-  for (const region of $$("[data-region]")) fill(region, page.getElementById(region.id)?.innerHTML ?? "");
+  for (const region of $$("[data-region]")) {
+    const fresh = page.getElementById(region.id);
+    if (!region.isEqualNode(fresh)) fill(region, fresh?.innerHTML ?? "");
+  }
   document.dispatchEvent(new Event("drawn"));
 }
 
