@@ -2,9 +2,10 @@
 
 import { $, RETRY_MS, catchUp, fill, pause, refresh } from "./page.js";
 
+const GMS_HEAD_START_MS = 120; // A condition has every page fetched, and a player's shows it already.
 const SILENCE_MS = 50000; // The server sends a heartbeat well within this.
 
-let stream, silenceTimer;
+let stream, silenceTimer, refreshTimer;
 
 function update({ order, cards, stamp, tracks, conditions }) {
   const feed = $("#feed");
@@ -13,7 +14,8 @@ function update({ order, cards, stamp, tracks, conditions }) {
   if (conditions !== undefined && $("#badges")) fill($("#badges"), conditions);
   if (tracks !== undefined && $("#tracks")) fill($("#tracks"), tracks);
   if (tracks !== undefined && stamp === document.body.dataset.stamp) document.dispatchEvent(new Event("progress"));
-  catchUp(stamp);
+  clearTimeout(refreshTimer);
+  refreshTimer = setTimeout(catchUp, conditions ? GMS_HEAD_START_MS : 0, stamp);
 }
 
 function listen(afterMs) {
