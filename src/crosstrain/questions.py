@@ -60,7 +60,7 @@ def what_to_improve(game: Game, request: Request) -> Answer:
         grid = Grid(("Step", "Takes", "Chance", "Adds"), tuple(rows))
         part = Explanation(grid=grid, notes=tuple(dict.fromkeys(notes)))
     else:
-        part = Explanation(notes=("No step that is open to the character bears on this.",))
+        part = Explanation(notes=("Nothing that the character can improve affects this test.",))
     return Answer(as_json(now) | {"improve": as_json(steps)}, replace(now.explain(), bars=(), parts=(part,)))
 
 

@@ -30,7 +30,7 @@ def test_the_fate_test_decides_the_point_and_the_levels(d100, options, outcome, 
 
 def test_a_result_is_fated_once_even_if_the_fate_test_failed(d100):
     play(FAILED, "fate --dice 81")
-    assert "fated once" in failure("fate --dice 41")
+    assert "gets one try" in failure("fate --dice 41")
 
 
 def test_a_critical_success_waits_for_the_choice_while_play_goes_on(d100):

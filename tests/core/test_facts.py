@@ -74,7 +74,7 @@ def test_defaults_fill_what_was_not_typed_and_a_flag_is_off():
         ("[steep, height about 30]", Malformed, "from 1 to 500"),
         ("[steep, minor]", Malformed, "twice"),
         ("[steep 3]", Malformed, "no number"),
-        ("[steep, fixed rope 2]", Malformed, "stands alone"),
+        ("[steep, fixed rope 2]", Malformed, "written by itself"),
         ("[slippery]", Unknown, "very steep"),
         ("[face slippery]", Unknown, "very steep"),
         ("[steep, skill Juggling]", Unknown, "Juggling"),

@@ -343,7 +343,7 @@ def test_any_name_can_be_spelt_so_that_it_reads_back_as_one(name):
         ("Law (Will", 9, '")"'),
         ("Law (Will,)", 10, "expected a name"),
         ("Law 60 70", 7, "Only one number"),
-        ("Law vs Law vs Law", 11, "cannot stand here"),
+        ("Law vs Law vs Law", 11, "does not belong here"),
         ("Law (Will +1 SV)", 10, "SR"),
         ("Law 6.5", 4, "whole"),
         ("Law -10000", 4, "9,999"),

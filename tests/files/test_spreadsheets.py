@@ -98,7 +98,7 @@ def test_a_lone_ml_column_is_named_after_the_file():
         ("Name,Language,Law\nMara,Sylvan,40\n", '"Language" has no whole number'),
         (SAME["across, with asides"], '"Group" has no whole number'),
         (SAME["a total row"], '"Total" is no character or skill'),
-        (SAME["a footnote"], "stands alone in row 5"),
+        (SAME["a footnote"], "is alone in row 5"),
         (SAME["a list of gear below"], "The table from row 5"),
         ("Name,EYE,Law,HRG\nMara,12,40,9\n", "EYE and HRG are new skills"),
         (CLEAN + "Ann,,\n", "Ann has no attributes or skills"),

@@ -35,6 +35,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     unfold(composer, "Secondary Modifier")
     press(composer.locator("details[open]"), "Metalcraft")
     expect(tamsin.locator("#preview")).to_contain_text("no mastery of Metalcraft")
+    expect(button(composer, "With Metalcraft by Borin")).to_be_in_viewport()
     inspect(tamsin, "player-barred")
     press(composer, "With Metalcraft by Borin")
     expect(tamsin.locator("#preview")).to_contain_text("68% to succeed")
@@ -84,7 +85,7 @@ def test_an_evening_of_mastery(serve, browse, inspect):
     expect(nib.locator("#status")).to_contain_text("Fatigue 0")
 
     go(gm, "Plan")
-    gm.get_by_label("Test to weigh").fill("Fletching SV (Metalcraft)")
+    gm.get_by_label("Test to plan").fill("Fletching SV (Metalcraft)")
     press(gm, "Work it out")
     expect(gm.locator("#answer")).to_contain_text("Metalcraft by Borin")
     inspect(gm, "gm-who")

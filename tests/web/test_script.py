@@ -196,7 +196,7 @@ def test_the_gms_slips_are_pointed_at_and_no_old_answer_stays(serve, browse, ins
         ("Climbing", "#answer .panel", ".complaint"),
         ("Climbing/2", ".complaint", "#answer .panel"),
     ):
-        gm.get_by_label("Test to weigh").fill(test)
+        gm.get_by_label("Test to plan").fill(test)
         gm.wait_for_timeout(SETTLE_MS)
         gm.keyboard.press("Enter")
         expect(gm.locator(shown)).to_be_visible()

@@ -232,7 +232,7 @@ def _with_remedy(campaign: Campaign, record: CallRecord, who: str, label: str) -
     request = _request(campaign, record, who)
     remedy = next((each for each in _known_fault(campaign, record, who).remedies if each.label == label), None)
     if remedy is None:
-        raise Refused("That help is no longer to be had.")
+        raise Refused("That help is no longer available.")
     if request.track:
         return remedy.request
     game = campaign.now.game

@@ -45,7 +45,7 @@ def gm_only(action: Callable[Concatenate[Campaign, P], R]) -> Callable[Concatena
 
 def permit(campaign: Campaign, roles: Sequence[str]) -> None:
     if campaign.seat.role not in roles:
-        raise Forbidden("Only the GM can do that." if list(roles) == ["gm"] else "That is not for this seat.")
+        raise Forbidden("Only the GM can do that." if list(roles) == ["gm"] else "Your link does not allow that.")
 
 
 def own_name(campaign: Campaign) -> str | None:

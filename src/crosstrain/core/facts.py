@@ -151,7 +151,7 @@ class _Reader:
     def value(self, fact: Fact, words: list[str], typed: TypedFact) -> Value:
         """What follows the fact's own name."""
         if fact.kind == "flag":
-            raise Malformed(f'"{fact.name}" stands alone, and takes nothing after it.')
+            raise Malformed(f'"{fact.name}" is written by itself, with nothing after it.')
         if fact.kind == "number":
             if words or typed.number is None or not fact.allows(typed.number):
                 raise Malformed(f'{self.subject} cannot take "{typed}": {fact.name} must be {fact.takes}.')

@@ -114,7 +114,7 @@ def refuse_slip(typed: str, names: Iterable[str]) -> None:
     if meant := slips(typed, names):
         raise Unknown(
             f'"{typed}" is not known. Did you mean {listed(meant, "or")}? '
-            "If it is right as it stands, put it in double quotes."
+            "If it is right as you typed it, put it in double quotes."
         )
 
 

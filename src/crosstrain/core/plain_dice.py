@@ -147,7 +147,7 @@ def are_plain_dice(text: str) -> bool:
 def prepare_dice(request: Request, who: Character | None) -> PlainDice:
     match = DICE.fullmatch(plain(request.text)) if len(request.text) <= LONGEST_DICE else None
     if match is None:
-        raise Malformed('Plain dice stand alone: one kind of die, and at most one whole number to add, as in "3d6+2".')
+        raise Malformed('Plain dice are one kind of die, with at most one whole number to add, as in "3d6+2".')
     for option, words in ONLY_FOR_TESTS.items():
         if getattr(request, option):
             raise Malformed(f"Plain dice are not a test, so they have no {words}.")

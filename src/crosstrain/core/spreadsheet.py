@@ -175,7 +175,7 @@ def _refuse_neighbour(number: int, header: Sequence[str]) -> None:
     """The numbers of a second table to the right would go to the characters of the first."""
     corner, *others = (fold(cell[:40]) for cell in header[_label_column(header) :])
     if corner in others or (corner in SKILL_HEADINGS and SKILL_HEADINGS.intersection(others)):
-        raise Malformed(f"In row {number}, two tables stand side by side. Put the second below the first.")
+        raise Malformed(f"In row {number}, two tables are side by side. Put the second below the first.")
 
 
 def _is_units(header: Sequence[str]) -> bool:
@@ -198,7 +198,7 @@ def _without_footnotes(rows: list[Row]) -> tuple[list[Row], list[str]]:
     for (above, _), (number, cells) in pairwise(rows):
         words = [cell for cell in cells if cell]
         if len(words) == 1 and (number > above + 1 or not any(map(str.isalnum, words[0]))):
-            remarks.append(f'"{words[0][:40]}" stands alone in row {number}, and is left out.')
+            remarks.append(f'"{words[0][:40]}" is alone in row {number}, and is left out.')
         else:
             body.append((number, cells))
     return body, remarks

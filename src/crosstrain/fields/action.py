@@ -229,7 +229,7 @@ def _refuse_the_other_game(side: Side) -> None:
         }
     )
     if side.alternatives:
-        raise Malformed('The Guide picks one score for a d20 roll. "or" stands between skills, in the parentheses.')
+        raise Malformed('The Guide picks one score for a d20 roll. "or" goes between skills, in the parentheses.')
 
 
 def refuse_mastery(found: Mapping[str, object]) -> None:

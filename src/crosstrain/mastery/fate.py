@@ -190,7 +190,7 @@ def _open_sources(at: At) -> list[str]:
     if _waiting(at):
         raise Refused(f"{who} has yet to spend or keep the point.", hint=Hint("Choose", ("fate",), {"spend": True}))
     if prepared.fate_role in at.roll.memos:
-        raise Refused(f"{who} has tried Fate on that roll, and a result is fated once.")
+        raise Refused(f"{who} has tried Fate on that roll, and each roll gets one try.")
     if prepared.weakness_role in at.roll.choices:
         raise Refused(f"{who} has taken that roll's weakness. Undo that first, to call on Fate.")
     return fate_sources(at.character, prepared, at.rulebook)

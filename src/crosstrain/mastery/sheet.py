@@ -109,7 +109,7 @@ def new_skills(skills: Collection[str], rulebook: Rulebook) -> list[str]:
     remarks = [f"{listed(new, most=50)} {'is a new skill' if len(new) == 1 else 'are new skills'}, in no catalogue."]
     for name in new[:MOST_DOUBTS]:
         if is_particular(name):
-            remarks.append(f'"{name}" stands among the skills, so it counts only as a skill.')
+            remarks.append(f'"{name}" is listed among the skills, so it counts only as a skill.')
         elif near := slips(name, rulebook.names.values()) or beginning(name, rulebook.names.values()):
             remarks.append(f'"{name}" is kept as it is written. Was {listed(near, "or", most=4)} meant?')
     return remarks

@@ -58,7 +58,7 @@ def draw(visit: Visit, name: str, query: Form, feed: Feed) -> str:
     if name not in PAGES:
         raise Denied(404, "There is no such page.")
     if visit.seat.role not in (role for _, role in PAGES[name]):
-        raise Denied(403, "That page is not for this seat.", seated=True)
+        raise Denied(403, "Your link does not open that page.", seated=True)
     # Taken first, so that a change made while the page is drawn shows as a stamp that is out of date.
     snapshot = feed.snapshot(table, visit.seat)
     made = _instead(visit) or PAGES[name].get((rules, visit.seat.role), _of_the_other_game)(visit, query)

@@ -100,7 +100,7 @@ class Site:
     @contextmanager
     def seated(self, key: Key, address: str) -> Iterator[Table]:
         if not key.token:
-            raise Denied(403, "This browser does not know your seat yet. Open your link again in this browser.")
+            raise Denied(403, "This browser has not opened your link yet. Open the link here, or scan its QR code.")
         try:
             with self.opened(key) as table:
                 self.seat_rate.admit(key.seat)

@@ -33,7 +33,7 @@ def condition() -> None:
 @click.option("--on", multiple=True, metavar="TESTS", help="Only on these skills, tasks or groups. Repeatable.")
 @players
 @click.option("--once", is_flag=True, help="It ends for a character with their next test that it touches.")
-@click.option("--wound", is_flag=True, help="Of the wounds that bear on a test, only the worst counts.")
+@click.option("--wound", is_flag=True, help="Of the wounds that affect a test, only the worst counts.")
 @click.option("--secret", is_flag=True, help="Hide it: players get only the verdict of a roll that it touches.")
 def add_condition(sources: Sources, words: tuple[str, ...], **given: Any) -> Answer:
     """Put a modifier such as -10, "+2 SV" or "-10 ML" on every test, or on some."""

@@ -39,7 +39,7 @@ DAYS_DO_NOT_WAIT = "Days of work cannot wait for a choice, so no diamond went on
 def craft(sources: Sources, words: tuple[str, ...], odds: bool, wait: bool, **given: Any) -> Answer:
     """Make or repair an article (d100).
 
-    With no article, --faster K settles a craft that is waiting.
+    With no article, --faster K finishes a craft that is waiting.
     """
     dice = Dice(given["dice"], given["seed"])
     if not words:
@@ -64,9 +64,9 @@ def _typed() -> dict[str, str]:
 def _split(sources: Sources, faster: int | None, entry: int | None, dice: Dice) -> Answer:
     if faster is None:
         hint = Hint("See them all", ("list", "articles"))
-        raise Malformed("Name an article, or settle a waiting craft with --faster K.", hint=hint)
+        raise Malformed("Name an article, or finish a waiting craft with --faster K.", hint=hint)
     if idle := [name for key, name in _typed().items() if key not in FOR_A_SPLIT]:
-        raise Malformed(f"{idle[0]} goes with an article. With none, this only settles a waiting craft.")
+        raise Malformed(f"{idle[0]} goes with an article. With none, this only finishes a waiting craft.")
     return sources.need_table().split(faster, entry, who=sources.who, dice=dice).answer()
 
 

@@ -21,7 +21,7 @@ OF_A_CAMPAIGN = ("tracks", "rulings", "evenings", "backups")
 @options.test
 @click.option("--times", type=int, metavar="N", help="Repeat the test N times, or finish a track within N.")
 @click.option("--reach", type=int, metavar="T", help="The chance to total T or more; alone, the tries that it takes.")
-@click.option("--improve", is_flag=True, help="What each step open to the character would add.")
+@click.option("--improve", is_flag=True, help="What each improvement to the character would add.")
 @options.of_a_test
 @options.of_a_round
 @options.track
@@ -32,7 +32,7 @@ def odds(
     request = options.test_of(words, sources.who, given)
     if improve:
         if times is not None or reach is not None or request.is_round or request.track:
-            raise Malformed("--improve weighs one test by one character, so it goes without a total or a round.")
+            raise Malformed("--improve is for one test by one character, so it goes without a total or a round.")
         return questions.what_to_improve(sources.game, request)
     progress = partial(terminal.with_progress, "Working it out")
     if sources.table or request.track:

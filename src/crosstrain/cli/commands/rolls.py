@@ -84,7 +84,7 @@ def amend(sources: Sources, words: tuple[str, ...], entry: int | None, drop: tup
 def undo(sources: Sources, entry: int | None) -> Answer:
     """Take back the latest thing done, with its effects.
 
-    A round goes whole, unless --as or --entry picks one of its rolls.
+    A round is undone whole, unless --as or --entry picks one of its rolls.
     """
     return sources.need_table().undo(entry, who=sources.who).answer()
 

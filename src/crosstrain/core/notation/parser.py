@@ -105,7 +105,7 @@ class _TestReader(Reader):
     def once(self, given: object, what: str) -> Word:
         """Takes the next word, unless its like has been given already."""
         if given:
-            raise self.fault(f"Only one {what} can stand here, and this is a second.", self.next)
+            raise self.fault(f"Only one {what} can go here, and this is a second.", self.next)
         return self.take()
 
     def name(self, kinds: frozenset[str] = IN_A_NAME, what: str = "a name") -> str:
@@ -133,7 +133,7 @@ class _TestReader(Reader):
         word = self.take()
         name = self.name()
         if after_people and name in self.vocabulary.people and not same(name, self.vocabulary.names):
-            raise self.fault('"or" stands between skills. Name one tester, or a crew with "&".', word)
+            raise self.fault('"or" goes between skills. Name one tester, or a crew with "&".', word)
         return Rated(name)
 
     def rated(self, rated: Rated) -> Rated:
@@ -141,7 +141,7 @@ class _TestReader(Reader):
         if self.last.kind == "," or (self.next.kind == "times" and self.last.kind not in ("word", "quoted")):
             raise self.unexpected_in_side()
         if rated.number is not None or rated.times is not None:
-            raise self.fault("Only one number can stand here, and this is a second.", self.next)
+            raise self.fault("Only one number can go here, and this is a second.", self.next)
         number, unit = self.rating() if self.next.kind == "number" else (None, "")
         if unit == "ML" or not self.skip("times"):
             return Rated(rated.name, number, unit, rated.by)

@@ -330,10 +330,10 @@ class Reader:
         if word.text == "." and word is self.words[-2]:
             return self.fault(FULL_STOP, word)
         if word.kind == "times":
-            return self.fault(f'"{word.text}" stands only between an attribute and a number, as in "Will × 3".', word)
+            return self.fault(f'"{word.text}" goes only between an attribute and a number, as in "Will × 3".', word)
         if word.kind in ("sign", "joint"):
             return self.fault(f'"{word.text}" has no meaning here. If it is part of a name, quote the name.', word)
-        cause = f'"{word.text[:30]}" cannot stand here: expected {offered}.'
+        cause = f'"{word.text[:30]}" does not belong here: expected {offered}.'
         if not self.vocabulary.difficulties and difficulty_in(self.text[word.start :]):
             cause += " Difficulties belong to the fields (d20) rules."
         return self.fault(cause, word)

@@ -128,7 +128,7 @@ def effects_left_out(effects: object) -> Iterator[str]:
         effect = as_table(entry, "An effect") if isinstance(entry, dict) else {"name": entry}
         if fold(as_text(effect.get("disabled"), "disabled")) != "true":
             name = tidy(as_text(effect.get("name") or effect.get("label"), "An effect's name"))
-            yield f'The active effect "{name}" is left out. If it bears on a test, add it as a condition.'
+            yield f'The active effect "{name}" is left out. If it affects a test, add it as a condition.'
 
 
 def with_items(blank: Character, items: list[Item], rulebook: Rulebook) -> tuple[Character, list[str]]:
@@ -152,7 +152,7 @@ def _unread(items: list[Item]) -> Iterator[str]:
     if gear := [item.name for item in items if item.kind.endswith(GEAR)]:
         headgear = listed((name for name in gear if HEADGEAR.search(name)), most=4)
         among = f", {headgear} among it" if headgear else ""
-        yield f"Its gear is left out{among}. If a helm, a cowl or a heavy load bears on a test, add it as a condition."
+        yield f"Its gear is left out{among}. If a helm, a cowl or a heavy load affects a test, add it as a condition."
     kinds = sorted({item.kind for item in items}.difference(READ_KINDS, [IDLE_KIND]))
     if strange := [kind for kind in kinds if not kind.endswith(GEAR)]:
         yield f"Items of these types are left out: {listed(strange)}."
@@ -341,7 +341,7 @@ def _with_state(character: Character, item: Item, skills: _Skills) -> Character:
         kind = scalar(item.text("category").lower(), FatigueKind)
         return replace(character, fatigue=_added(character.fatigue, kind, whole_number(item.text("levelBase"))))
     if not aptitudes or item.subtype == "boost":
-        raise Malformed("The file does not settle what it does. If it bears on a test, add it as a condition.")
+        raise Malformed("The file does not say exactly what it does. If it affects a test, add it as a condition.")
     return character
 
 

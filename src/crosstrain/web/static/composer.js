@@ -62,3 +62,9 @@ export function compose(fields) {
 $("#test")?.addEventListener("shown", ({ target }) => {
   for (const carried of $$("#carried [name^='fits:']", target)) carried.remove();
 });
+
+// On a phone, a tap far down can bar the test while the reason and its remedies are out of sight above.
+$("#test")?.addEventListener("shown", ({ target }) => {
+  const isTyping = document.activeElement.matches("input, select");
+  if ($("#preview .problem", target) && !isTyping) $("#preview").scrollIntoView({ block: "nearest" });
+});
