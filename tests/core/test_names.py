@@ -60,6 +60,11 @@ def test_one_of_a_closed_list_is_picked_by_a_unique_beginning():
         pick("go", ["mastery", "fields"], "rule set")
 
 
+def test_a_name_that_shares_only_a_word_is_still_suggested():
+    with pytest.raises(Unknown, match=r"Did you mean Ceramic Bowl\?"):
+        pick("clay bowl", ["Dagger", "Ceramic Bowl", "Longbow"], "article")
+
+
 def test_a_name_loses_its_control_characters_and_cannot_be_empty():
     assert proper("Ann\x1b\u202e\n Lee") == "Ann Lee"
     with pytest.raises(Malformed):

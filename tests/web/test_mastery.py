@@ -29,7 +29,7 @@ def test_a_burglary(serve, browse, inspect):
     expect(nib.locator("#preview")).to_have_text("It needs its complexity first.")
     inspect(nib, "task-asking")
     pick(composer, "Complexity", "2")
-    expect(nib.locator("#preview")).to_contain_text("Lock (open): 39%")
+    expect(nib.locator("#preview")).to_contain_text("39% for Lock (open)")
     inspect(nib, "task-odds")
     roll(nib, "31,2,2,2")
     expect(nib.locator("#result .headline")).to_contain_text("The lock opens in 6 rounds")

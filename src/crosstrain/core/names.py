@@ -10,6 +10,7 @@ from crosstrain.core.phrases import listed
 
 LONGEST_NAME = 200
 SHORTEST_SLIP = 6
+SHORTEST_TELLING_WORD = 4
 
 # Control characters, marks that reorder text, and the halves of broken surrogate pairs.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -127,13 +128,15 @@ def refuse_pair(typed: str, names: Iterable[str]) -> None:
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    """A sentence that offers the nearest names, or else all of them if they are few."""
+    """A sentence that offers the nearest names, or those that share a word, or else the first few."""
     from rapidfuzz import fuzz, process
 
     choices = list(dict.fromkeys(names))
-    near = process.extract(typed, choices, scorer=fuzz.WRatio, processor=romanised, score_cutoff=70, limit=3)
+    found = process.extract(typed, choices, scorer=fuzz.WRatio, processor=romanised, score_cutoff=70, limit=3)
+    words = {fold(word) for word in typed.split() if len(word) >= SHORTEST_TELLING_WORD}
+    near = [name for name, _, _ in found] or [name for name in choices if words & set(map(fold, name.split()))]
     if near:
-        return f"Did you mean {listed((name for name, _, _ in near), 'or')}?"
+        return f"Did you mean {listed(near, 'or')}?"
     return f"Choose from {listed(choices, 'or')}." if choices else ""
 
 

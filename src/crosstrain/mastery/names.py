@@ -23,6 +23,7 @@ from crosstrain.core.notation import (
     spell,
     spell_person,
 )
+from crosstrain.core.phrases import listed
 from crosstrain.core.request import Hint, Request
 from crosstrain.core.scene import Scene
 from crosstrain.mastery.character import ATTRIBUTES, Character
@@ -152,7 +153,10 @@ class Resolver:
         if task := self._task(side.tested, held):
             return self._with_facts(side, task, testers)
         tested, *others = (self._rated(option, testers, side.tested.by) for option in side.options)
-        read_facts(side.facts, (), tested.name)
+        if side.facts:
+            tasks = listed(self.rulebook.tasks.of_skill(base_of(tested.name)), "or")
+            meant = f" Name one of its tasks: {tasks}." if tasks else ""
+            raise Unknown(f'{tested.name} takes no facts, so "{side.facts[0]}" means nothing to it.{meant}')
         return Resolved(replace(side, tested=tested, alternatives=tuple(replace(other, by=()) for other in others)))
 
     def with_proxies(self, sides: Sequence[Resolved], request: Request) -> list[Resolved]:

@@ -83,18 +83,19 @@ class Odds(core.Odds, frozen=True, kw_only=True):
             yield str(hope)
 
     def explain_one(self) -> Explanation:
-        headline = f"{percent(self.success)} to succeed"
+        hope = Hope.of(self.prepared.task, self.effects)
+        headlines = [str(hope)] if hope else []
+        if not (hope and hope.is_chance and hope.figure == self.success):
+            headlines.append(f"{percent(self.success)} to succeed")
         if self.success_value:
-            headline += f" · mean SV {figure(values(self.prepared).mean)}"
-        if hope := Hope.of(self.prepared.task, self.effects):
-            headline = f"{hope} · {headline}"
+            headlines.append(f"mean SV {figure(values(self.prepared).mean)}")
         rolls = (Line("", f"{r.skill} SR: {percent(r.success)} against {r.target}") for r in self.secondary_rolls)
         bars = (Bar(spelt_out(OUTCOMES[n]), self.outcomes[OUTCOMES[n]], tone_of(n >= MS)) for n in LEVELS[::-1])
         falling = sorted((self.success_value or {}).items(), reverse=True)
         by_value = [Explanation(bars=tuple(Bar(value_in_words(sv), chance) for sv, chance in falling))]
         return Explanation(
             title=self.prepared.roller.titled(self.test),
-            headline=headline,
+            headline=" · ".join(headlines),
             lines=(*self.prepared.lines(), *rolls),
             bars=() if self.prepared.basic else tuple(bars),
             parts=(*effect_charts(self.prepared.task, self.effects), *(by_value if falling else ())),
@@ -274,11 +275,15 @@ class Hope(NamedTuple):
         return None if (mean := _mean(chances)) is None else cls(effect, mean)
 
     @property
+    def is_chance(self) -> bool:
+        return isinstance(self.effect.best, tuple)
+
+    @property
     def merit(self) -> Fraction:
         return -self.figure if self.effect.best == "less" else self.figure
 
     def as_json(self) -> dict[str, object]:
-        return {"name": self.effect.name, "chance" if isinstance(self.effect.best, tuple) else "mean": self.figure}
+        return {"name": self.effect.name, "chance" if self.is_chance else "mean": self.figure}
 
     @property
     def meaning(self) -> str:
@@ -289,10 +294,10 @@ class Hope(NamedTuple):
 
     @property
     def amount(self) -> str:
-        return percent(self.figure) if isinstance(self.effect.best, tuple) else f"{figure(self.figure)} on average"
+        return percent(self.figure) if self.is_chance else f"{figure(self.figure)} on average"
 
     def __str__(self) -> str:
-        return f"{self.meaning}: {self.amount}"
+        return f"{self.amount} for {self.meaning}" if self.is_chance else f"{self.meaning}: {self.amount}"
 
 
 def effect_charts(task: PreparedTask | None, odds: EffectOdds) -> Iterator[Explanation]:

@@ -313,6 +313,10 @@ class Tasks(Mapping[str, Task]):
             if _words(self._tests[name]) == _words(test)
         ]
 
+    def of_skill(self, skill: str) -> list[str]:
+        """Those that test it. The house's secret ones are left out."""
+        return [name for name, task in self.items() if not task.secret and same(skill, task.skills)]
+
     def named(self, typed: str) -> str | None:
         """The one whose name was typed."""
         return same(typed, self._by_key.get(fold(typed), ()))
