@@ -355,7 +355,7 @@ def test_a_skill_on_the_sheet_wins_over_a_task_and_a_beginning_finds_one():
         ("Balance", Ambiguous, "width"),
         ("Balance [width 7]", Malformed, "1 to 6"),
         ("Stealth [moving]", Unknown, "takes no facts"),
-        ("Climbing [sheer]", Unknown, "one of its tasks: Easy Climb, Difficult Climb"),
+        ("Climbing [sheer]", Unknown, "one of its tasks: Easy Climb or Difficult Climb"),
         ("Recall [relm]", Unknown, "relm"),
         ("Performance [Law]", Unknown, "Law"),
         ("Performance [Singing, knows wind, plays wind]", Malformed, "only with skill Musician"),
