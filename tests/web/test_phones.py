@@ -16,7 +16,7 @@ from crosstrain.web.network import Network
 from tests.web.conftest import PHONE
 from tests.web.reading import send, soup, words
 from tests.web.serving import program
-from tests.web.tapping import go, press, roll, tile
+from tests.web.tapping import go, press, roll, tile, unfold
 
 NIB = "Nib Sparrow"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has these addresses and namespaces.")
@@ -148,3 +148,14 @@ def test_a_phone_on_another_host_scans_the_code_and_rolls(room, driver, tmp_path
         tile(page, "Stealth")
         roll(page, "35")
         expect(gm.locator("#feed")).to_contain_text("Critical Success")
+
+
+def test_the_page_of_a_link_suits_a_phone_in_the_dark(serve, monkeypatch, browse, inspect):
+    on_networks(monkeypatch, wlan0="192.168.1.20", tailscale0="100.101.5.9")
+    table = serve("mastery")
+    table.site.network.phones = True
+    page = browse(table.link("gm"), dark=True)
+    go(page, "People")
+    go(page, "Invite new players")
+    unfold(page, "If a phone cannot open its link")
+    inspect(page, "link")

@@ -5,6 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from crosstrain.web.site import Rate
 from tests.web.reading import send, soup, words
 from tests.web.tapping import go, press
 
@@ -79,3 +80,12 @@ def test_a_declined_draft_can_be_thrown_away(table):
     send(gm, soup(gm, "people"), "Throw away Mara")
     assert guest.page("table").status_code == 403
     assert "Mara" not in words(soup(gm, "people"))
+
+
+def test_guessed_links_soon_cost_nothing_and_shut_out_no_one_who_is_seated(table, monkeypatch):
+    player, opened, really = table.sit("player", NIB), [], table.site.opened
+    table.site.stranger_rate = Rate(burst=3.5, a_second=1 / 3600)
+    monkeypatch.setattr(table.site, "opened", lambda key: opened.append(key) or really(key))
+    guesses = [player.get(f"{table.url}/join/guess.{number}").status_code for number in range(5)]
+    assert (guesses, len(opened)) == ([403, 403, 403, 429, 429], 3)
+    assert player.did("roll", test="Stealth")["result"]

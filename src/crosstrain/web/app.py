@@ -100,6 +100,7 @@ class App:
     ) -> T:
         """Does `work` as the request's seat, on a thread, since SQLite may wait."""
         loop, key = asyncio.get_running_loop(), key or _key(request)
+        self.site.admit(key, _address(request))
 
         def ask_worker(patience: Patience, question: bytes) -> bytes:
             answer = self.worker.answer(key.seat, question, patience, partial(_hung_up, request))

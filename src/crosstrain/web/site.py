@@ -65,12 +65,13 @@ class Rate:
     a_second: int
     _owed: dict[str, float] = field(default_factory=dict)
 
-    def admit(self, who: str) -> None:
+    def admit(self, who: str, *, counted: bool = True) -> None:
         now = time.monotonic()
         clear_at = max(now, self._owed.get(who, now)) + 1 / self.a_second
         if clear_at - now > self.burst / self.a_second:
             raise Denied(429, f"Too many requests: the limit is {self.a_second} a second. Wait a moment.")
-        self._owed[who] = clear_at
+        if counted:
+            self._owed[who] = clear_at
 
 
 @dataclass
@@ -86,6 +87,16 @@ class Site:
     stranger_rate: Rate = field(default_factory=lambda: Rate(burst=30, a_second=1))
     # The key that the GM last came in by. A damaged file cannot say whose link may restore it.
     gms_key: Key | None = None
+    _valid_keys: set[Key] = field(default_factory=set)
+
+    def admit(self, key: Key, address: str) -> None:
+        """Before the file is opened. Behind a proxy all share one address, so a known key is not held to that."""
+        if not key.token:
+            raise Denied(403, "The table does not know you yet. Open your link again in this browser.")
+        if key in self._valid_keys:
+            self.seat_rate.admit(key.seat)
+        else:
+            self.stranger_rate.admit(address, counted=False)
 
     @contextmanager
     def opened(self, key: Key | None = None) -> Iterator[Table]:
@@ -99,15 +110,14 @@ class Site:
 
     @contextmanager
     def seated(self, key: Key, address: str) -> Iterator[Table]:
-        if not key.token:
-            raise Denied(403, "This browser has not opened your link yet. Open the link here, or scan its QR code.")
         try:
             with self.opened(key) as table:
-                self.seat_rate.admit(key.seat)
+                self._valid_keys.add(key)
                 if table.seat.is_gm:
                     self.gms_key = key
                 yield table
         except InvalidLink:
+            self._valid_keys.discard(key)
             self.stranger_rate.admit(address)
             raise
 
