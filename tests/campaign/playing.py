@@ -1,9 +1,12 @@
 """Small campaigns to test with, and short ways to play them."""
 
+import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,10 @@ import crosstrain
 from tests.running import run
 
 FILE = Path("vale.crosstrain")
+DUMPS = Path(__file__).parent
+# What a result has come to, in either game and in crafts.
+FIGURES = {"who", "eml", "roll", "level", "outcome", "success_value", "success", "kind", "winner", "stars", "grade"}
+FIGURES |= {"quality", "hours", "cost", "pending", "target"}
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL, and the files and limits of POSIX")
 
@@ -72,6 +79,14 @@ def start(rules):
     FILE.write_bytes(_STARTED[rules])
 
 
+def restore(name):
+    """Makes the campaign from a dump, and gives its entries as they were stored."""
+    FILE.unlink(missing_ok=True)
+    with closing(sqlite3.connect(FILE)) as db:
+        db.executescript((DUMPS / f"{name}.sql").read_text(encoding="utf-8"))
+        return [json.loads(body) for (body,) in db.execute("SELECT body FROM entries ORDER BY number")]
+
+
 def play(*commands):
     """Each must succeed. Gives the JSON of the last."""
     for command in commands:
@@ -97,6 +112,11 @@ def entries():
     return play("log")["entries"]
 
 
+def figures(result):
+    own = {key: value for key, value in (result | result.get("tested", {})).items() if key in FIGURES}
+    return own, [figures(part) for key in ("sides", "steps", "pieces") for part in result.get(key, ())]
+
+
 def opened(seat=None):
     return crosstrain.open_campaign(FILE, seat)
 
@@ -116,7 +136,10 @@ def crowd(size):
 def kill_in_the_middle_of(command):
     """Leaves part of its change in the file, and a journal beside it."""
     with spawn(f"""
+import json
 import os
+import sqlite3
+from contextlib import closing
 from crosstrain.campaign.store.state import State
 write = State.write
 def write_and_die(state, *arguments):

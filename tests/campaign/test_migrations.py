@@ -1,6 +1,5 @@
-"""Campaigns of format 1, which every later release must open whole."""
+"""Bringing a campaign of format 1 up to date."""
 
-import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,30 +8,27 @@ import pytest
 
 import crosstrain
 from crosstrain.core.dice import Dice
-from tests.campaign.playing import D100, FILE, entries, failure, kill_in_the_middle_of, opened, play, posix, sheet
+from tests.campaign.playing import (
+    D100,
+    DUMPS,
+    FILE,
+    entries,
+    failure,
+    figures,
+    kill_in_the_middle_of,
+    opened,
+    play,
+    posix,
+    restore,
+    sheet,
+)
 from tests.running import run
 
-DUMPS = Path(__file__).parent / "format1"
-NAMES = sorted(path.stem for path in DUMPS.glob("*.sql"))
-# What a result has come to, in either game and in crafts.
-FIGURES = {"who", "eml", "roll", "level", "outcome", "success_value", "success", "kind", "winner", "stars", "grade"}
-FIGURES |= {"quality", "hours", "cost", "pending", "target"}
-
-
-def restore(name):
-    FILE.unlink(missing_ok=True)
-    with closing(sqlite3.connect(FILE)) as db:
-        db.executescript((DUMPS / f"{name}.sql").read_text(encoding="utf-8"))
-        return [json.loads(body) for (body,) in db.execute("SELECT body FROM entries ORDER BY number")]
+NAMES = sorted(f"format1/{path.stem}" for path in DUMPS.glob("format1/*.sql"))
 
 
 def result(number):
     return play(f"log --entry {number}")["result"]
-
-
-def figures(result):
-    own = {key: value for key, value in (result | result.get("tested", {})).items() if key in FIGURES}
-    return own, [figures(part) for key in ("sides", "steps", "pieces") for part in result.get(key, ())]
 
 
 def holds(new, old):
@@ -47,30 +43,8 @@ def test_every_entry_keeps_its_words_and_every_roll_its_figures(name):
         assert "roll" not in old or holds(figures(new["result"]), figures(old["roll"]["result"]))
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_entry_can_be_shown_and_then_undone(name):
-    restore(name)
-    for command in ["log", "log --format markdown", "log --format csv --gm", "export out", "backup sound"]:
-        assert run(command).status == 0
-    play(*["undo"] * sum(not entry["undone"] and entry["kind"] != "undo" for entry in entries()))
-    with opened() as table:
-        assert not table.party
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_every_roll_can_be_amended_without_changing_its_figures(name):
-    restore(name)
-    for entry in reversed(entries()):
-        if entry["undone"] or entry["kind"] == "undo":
-            continue
-        if entry["kind"] in ("roll", "craft"):
-            amended = play(f"amend --entry {entry['entry']} --visibility private")
-            assert figures(amended) == figures(entry["result"])
-        play(f"undo --entry {entry['entry']}")
-
-
 def test_a_d100_campaign_has_its_rolls_sheets_conditions_and_house_rules():
-    restore("mastery")
+    restore("format1/mastery")
     assert [result(8)[key] for key in ("eml", "roll", "level", "success_value")] == [60, 62, 2, 9]
     assert (result(10)["winner"], result(14)["workshop_rolls"]) == ("first", [1, 9])
     mara = sheet("Mara")
@@ -82,7 +56,7 @@ def test_a_d100_campaign_has_its_rolls_sheets_conditions_and_house_rules():
 
 
 def test_a_d20_campaign_has_its_rolls_sheets_and_rulings():
-    restore("fields")
+    restore("format1/fields")
     assert [(step["target"], step["roll"]) for step in result(5)["steps"]] == [(13, 15), (12, 2)]
     assert (sheet("Hale")["mojo"], sheet("Hale")["experience"], sheet("Ysolde")["mojo"]) == (10, 1050, 13)
     assert "Hillish" in sheet("Ysolde")["fields"]["Language Science"]["skills"]
@@ -91,7 +65,7 @@ def test_a_d20_campaign_has_its_rolls_sheets_and_rulings():
 
 
 def test_links_saved_tests_calls_and_applications_are_kept():
-    restore("mastery-table")
+    restore("format1/mastery-table")
     with crosstrain.open_campaign(FILE, link=("aaaa0002", "mara-token")) as table:
         assert [each.text for each in table.saved_tests()] == ["Stealth -10 mud"]
         assert [each.title for each in table.asked()] == ["Awareness"]
@@ -106,7 +80,7 @@ def test_links_saved_tests_calls_and_applications_are_kept():
 
 
 def test_choices_that_waited_can_still_be_made_and_old_rolls_fated_and_amended():
-    restore("mastery-table")
+    restore("format1/mastery-table")
     assert play("fate --spend")["result"]["outcome"] == "CS"
     assert play("craft --faster 1 --dice 1,1")["masterwork_successes"] == 2
     assert play("fate --entry 8 --dice 41")["result"]["outcome"] == "MS"
@@ -115,26 +89,26 @@ def test_choices_that_waited_can_still_be_made_and_old_rolls_fated_and_amended()
 
 
 def test_a_character_whose_key_came_from_an_older_transliteration_opens():
-    restore("mastery-table")
+    restore("format1/mastery-table")
     assert play("odds Stealth --as ジャック")["eml"] == 39
     assert play("condition remove limp", "odds Stealth --as ジャック")["eml"] == 44
 
 
 def test_what_format_1_let_slip_is_no_longer_shown_to_players():
-    restore("mastery-table")
+    restore("format1/mastery-table")
     recap = run("log --format markdown").out
     assert "rest" in recap and not any(slip in recap for slip in ("Ambush", "ambush", "5 to 0"))
 
 
 def test_importing_again_keeps_what_was_played_in_format_1():
-    restore("mastery-table")
+    restore("format1/mastery-table")
     Path("mara.toml").write_text(D100["Mara"].replace("Climbing = 60", "Climbing = 64"))
     play("import mara.toml --replace")
     assert [sheet("Mara")["skills"][skill] for skill in ("Climbing", "Stealth")] == [64, 66]
 
 
 def test_a_d20_campaign_keeps_its_rulings_suggestions_and_bids():
-    restore("fields-table")
+    restore("format1/fields-table")
     assert len(play("list rulings")["rulings"]) == 2
     assert play("bid 2")["spent"] == 2
     with opened("Hale") as table:
@@ -143,7 +117,7 @@ def test_a_d20_campaign_keeps_its_rulings_suggestions_and_bids():
 
 
 def test_the_old_file_is_kept_and_can_be_restored():
-    restore("mastery")
+    restore("format1/mastery")
     length = len(entries())
     (kept,) = Path("vale.backups").iterdir()
     old = kept.read_bytes()
@@ -155,20 +129,20 @@ def test_the_old_file_is_kept_and_can_be_restored():
 
 @posix
 def test_a_migration_that_is_killed_leaves_the_old_file_whole():
-    length = len(restore("mastery"))
+    length = len(restore("format1/mastery"))
     kill_in_the_middle_of(["log"])
     assert len(entries()) == length
 
 
 def test_a_read_only_file_is_read_and_left_in_its_format():
-    length = len(restore("mastery"))
+    length = len(restore("format1/mastery"))
     FILE.chmod(0o444)
     assert len(entries()) == length
     assert "read-only" in failure("roll Stealth 50")
 
 
 def test_progress_is_told_for_each_entry():
-    length, told = len(restore("fields")), []
+    length, told = len(restore("format1/fields")), []
     crosstrain.open_campaign(FILE, progress=lambda entries: told.append(len(entries)) or entries).close()
     assert told == [length]
 

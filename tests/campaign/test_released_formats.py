@@ -1,0 +1,51 @@
+"""Campaigns as each release stored them, which every later release must open whole."""
+
+import pytest
+
+from tests.campaign.playing import DUMPS, entries, figures, opened, play, restore, sheet
+from tests.running import run
+
+EVERY = sorted(f"{path.parent.name}/{path.stem}" for path in DUMPS.glob("format*/*.sql"))
+
+
+def undoable():
+    """The latest first."""
+    return [each for each in entries()[::-1] if not each["undone"] and each["kind"] not in ("undo", "redo", "evening")]
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_every_entry_can_be_shown_and_then_undone(name):
+    restore(name)
+    for command in ["log", "log --format markdown", "log --format csv --gm", "export out", "backup sound"]:
+        assert run(command).status == 0
+    play(*(f"undo --entry {entry['entry']}" for entry in undoable()))
+    with opened() as table:
+        assert not table.party
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_every_roll_can_be_amended_without_changing_its_figures(name):
+    restore(name)
+    for entry in undoable():
+        if entry["kind"] in ("roll", "craft"):
+            amended = play(f"amend --entry {entry['entry']} --visibility private")
+            assert figures(amended) == figures(entry["result"])
+        play(f"undo --entry {entry['entry']}")
+
+
+def test_a_d100_campaign_of_format_2_has_its_sheets_track_house_rules_and_seats():
+    restore("format2/mastery")
+    assert (sheet("Odo")["skills"]["Stealth"], sheet("Mara")["fate_points"]) == (35, 2)
+    assert play("odds Juggling --as Mara")["task"] == "Juggling"
+    assert play("odds Awareness --as Odo")["eml"] == 10
+    assert "cliff" in run("list tracks").out
+    with opened("Mara") as table:
+        assert [saved.text for saved in table.saved_tests()] == ["Agility"]
+        assert len(table.asked()) == 1
+
+
+def test_a_d20_campaign_of_format_2_has_its_purchases_and_rulings():
+    restore("format2/fields")
+    assert sheet("Hale")["level"] == 2
+    assert play("odds 'Wisdom (Tactics)' --as Hale")["success"] == "17/20"
+    assert play("odds 'Wisdom (Cheesemaking)' --as Hale")["success"] == "4/5"
