@@ -12,8 +12,9 @@ HEADER = ("Article", "Kind", "Test", "Materials", "Hours", "Cap", "Price", "Also
 OPENING = """\
 # Articles
 
-All that can be [crafted](crafting.md), by trade. Materials and prices are in pence, and the cap is the most masterwork
-successes that count. Projectiles are made by the dozen. `crosstrain list articles` has your house rules' as well.
+These are the articles that can be [crafted](crafting.md), by trade. Materials and prices are in pence. The cap is the
+most masterwork successes that count. Projectiles are made by the dozen. The Craft page and `crosstrain list articles`
+also show any articles from your house rules.
 
 <!-- Made by scripts/list_articles.py. To change it, edit src/crosstrain/mastery/data/articles.toml and run that. -->
 """

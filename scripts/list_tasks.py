@@ -15,13 +15,20 @@ FILES = ("body", "stealth", "wild", "learning", "wounds", "mind", "works")
 OPENING = """\
 # Tasks
 
-A task is a [d100 test](mastery.md#named-tasks) with a name, whose result is told in the game's own terms. Its facts
-go in brackets after the name: `Difficult Climb [sheer, rope, height 120]`. An effect that needs a fact which was not
-given is left out. `crosstrain odds` gives the chances of the effects marked †. CF0 and CF5 are a Critical Failure whose
-d100 ends in 0 or 5. [House rules](house-rules.md#tasks) can add tasks, and change these.
+A task is a [d100 test](mastery.md#named-tasks) with a name, whose result is told in the game's own terms. In the
+browser, choose one by name and tap its facts. When you type one, its facts go in square brackets:
+`Difficult Climb [sheer, rope, height 120]`. [House rules](house-rules.md#tasks) can add tasks, and change these.
+
+Each entry begins with the test that is rolled. Its *facts* are what you can tell it about the situation, and its
+*effects* are what the result means. An effect is left out if it needs a fact that you did not give. The odds of a task
+include the chances of each effect that is marked †.
+
+CS, MS, MF and CF are Critical Success, Marginal Success, Marginal Failure and Critical Failure. CF0 and CF5 are a
+Critical Failure whose d100 ends in 0 or 5. The [glossary](glossary.md) has the other terms.
 
 <!-- Made by scripts/list_tasks.py. To change it, edit src/crosstrain/mastery/data/tasks/ and run that. -->
 """
+YES_OR_NO = {"true": "yes", "false": "no"}
 USES = {
     "tested": "It is what is tested.",
     "lent": "It is a Secondary Modifier.",
@@ -51,7 +58,10 @@ def entry(name: str, task: Task) -> Iterator[str]:
     if task.variants:
         yield table(("With", "The test has"), ((in_words(each.when), change(each)) for each in task.variants))
     if task.effects:
-        yield table(("Effect", "Is"), ((f"`{each.name}`{' †' * each.odds}", reading(each)) for each in task.effects))
+        yield table(
+            ("Effect", "What it comes to"),
+            ((f"`{each.name}`{' †' * each.odds}", reading(each)) for each in task.effects),
+        )
     points = [*map(due, task.due), *map(earned, task.earns), *([track(task.track)] if task.track else [])]
     if points := [*points, *(f"Ruling: {ruling}" for ruling in task.rulings)]:
         yield "".join(f"- {point}\n" for point in points)
@@ -75,7 +85,7 @@ def fact_row(fact: TaskFact) -> tuple[str, str, str]:
     )
     unbounded = fact.kind == "number" and fact.highest == TaskFact("", "number").highest
     takes = ", ".join(figures) or (
-        f"{fact.lowest} or more" if unbounded else "a flag" if fact.kind == "flag" else fact.takes
+        f"{fact.lowest} or more" if unbounded else "yes or no" if fact.kind == "flag" else fact.takes
     )
     notes = (
         "Required." if fact.required else "" if fact.default is None else f"By default {fact.default}.",
@@ -101,12 +111,11 @@ def change(variant: Variant) -> str:
 
 
 def reading(effect: Effect) -> str:
-    outcomes = ("CF", "MF", "MS", "CS") if len(effect.by_outcome) == 4 else ("CF0", "CF5", "MF", "MS", "CS")
     rows = [f"{word(value)} {'at' if effect.of == 'outcome' else 'from'} {row}" for row, value in effect.table.items()]
     rows = rows if effect.below is None else [f"{word(effect.below)} at the lowest", *rows]
     summed = (
         effect.about,
-        ", ".join(f"{outcome} {word(value)}" for outcome, value in zip(outcomes, effect.by_outcome, strict=False)),
+        by_outcome(effect),
         rows and f"by {effect.of}: {', '.join(rows)}",
         effect.base and str(effect.base),
         *(name if each == 1 else f"{each} × {name}" for name, each in effect.per.items()),
@@ -121,18 +130,29 @@ def reading(effect: Effect) -> str:
     return "; ".join(map(str, filter(None, (", plus ".join(map(str, filter(None, summed))), *limits))))
 
 
+def by_outcome(effect: Effect) -> str:
+    outcomes = ("CF", "MF", "MS", "CS") if len(effect.by_outcome) == 4 else ("CF0", "CF5", "MF", "MS", "CS")
+    alike: dict[str, list[str]] = {}
+    for outcome, value in zip(outcomes, effect.by_outcome, strict=False):
+        alike.setdefault(YES_OR_NO.get(word(value), word(value)), []).append(outcome)
+    return ", ".join(f"{value} on {listed(each, 'or')}" for value, each in alike.items())
+
+
 def on(when: When) -> str:
-    return f"with {in_words(when)}".replace("with not opposed", "if unopposed").replace("with opposed", "in a contest")
+    words = f"with {in_words(when)}".replace("with outcome", "after")
+    return words.replace("with not opposed", "if unopposed").replace("with opposed", "in a contest")
 
 
 def due(each: Due) -> str:
-    return f"Due {on(each.when)}: `{BLANK.sub('N', each.test)}`. {each.says}"
+    return f"It calls for `{BLANK.sub('N', each.test)}` {on(each.when)}. {each.says}"
 
 
 def earned(each: Earns) -> str:
     amount = f"`{each.amount}`" if isinstance(each.amount, str) else f"{each.amount:+d}"
     terms = (amount, each.unit, f"on {listed(each.on)}", "once" * each.once, each.when and on(each.when))
-    return f"Earns the condition {each.name}, for {each.to or 'the tester'}: {' '.join(map(str, filter(None, terms)))}."
+    return (
+        f"It earns the condition {each.name}, for {each.to or 'the tester'}: {' '.join(map(str, filter(None, terms)))}."
+    )
 
 
 def track(each: Track) -> str:

@@ -22,9 +22,7 @@ def _given(given: dict[str, Any]) -> dict[str, Any]:
 @click.option(
     "--spend/--keep", default=None, help="After a Critical Success: the point for +2 levels, or +1 for nothing."
 )
-@click.option(
-    "--point", metavar="SKILL", help="Which Fate Point: a skill's, or \"general\". By default a skill's comes first."
-)
+@click.option("--point", metavar="SKILL", help='The Fate Point of this skill, or "general". A tied one comes first.')
 @click.option("--overrule", metavar="REASON", help="Allow it on a roll of an earlier evening.")
 @options.entry
 @options.dice
