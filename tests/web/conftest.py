@@ -10,6 +10,11 @@ from tests.web.serving import Table, program
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 LAPTOP = {"viewport": {"width": 1280, "height": 860}}
 
+# What is wider than its own box. Only the party, side by side, is meant to be.
+SPILLS = """[...document.querySelectorAll(".panel, .scroll, .scrolling, dialog")]
+  .filter((each) => each.scrollWidth > each.clientWidth && !each.closest("#party"))
+  .map((each) => each.outerHTML.slice(0, 200))"""
+
 
 def pytest_itemcollected(item):
     if {"driver", "webkit"} & set(item.fixturenames):
@@ -74,8 +79,9 @@ def inspect():
         if folder := os.environ.get("CROSSTRAIN_SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}.png"))
             page.screenshot(path=Path(folder, f"{name}-whole.png"), full_page=True)
-        faults = [each for each in axe.run(page).response["violations"] if each["impact"] in ("serious", "critical")]
+        faults = axe.run(page).response["violations"]
         assert [(each["id"], each["nodes"][0]["html"]) for each in faults] == [], name
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+        assert page.evaluate(SPILLS) == [], name
 
     return inspect_page

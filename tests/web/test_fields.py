@@ -76,6 +76,14 @@ def test_toromeen_is_built_by_keyboard_on_a_phone_and_accepted(table, guide, bro
     assert [sheet(table, "Toromeen").abilities[name] for name in ("Charisma", "Endurance")] == [8, 15]
 
 
+def test_a_double_tap_spends_one_pick(table, browse):
+    phone = browse(table.link("invitation"))
+    fill(phone, BRAM)
+    button(card(phone, "Hill Culture"), re.compile("Raise")).dblclick()
+    button(card(phone, "Food Craft"), "Baking").press("Enter")
+    expect(phone.locator(".owned summary")).to_contain_text(["Hill Culture +3", "Food Craft +1"])
+
+
 def test_a_rolled_character_outlasts_its_tab_and_its_spare_picks_are_spent_later(table, guide, browse, inspect):
     first = browse(table.link("invitation"), dark=True)
     fill(first, {"name": "Bram", "archetype": "Warrior", "age": 301})

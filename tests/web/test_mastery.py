@@ -60,6 +60,29 @@ def test_a_burglary(serve, browse, inspect):
     expect(gm.locator("#calls")).to_contain_text("The watcher is")
 
 
+def test_one_sneak_faces_several_guards_and_is_amended_for_them_all(serve, browse, inspect):
+    table = serve("mastery")
+    for name in ("Ulf", "Wat"):
+        table.command(f"add {name} 'Awareness 50' --npc")
+    gm = browse(table.link("gm"), dark=True)
+    composer = gm.locator("#composer")
+    gm.locator("[data-open=Stealth][data-who^=Nib]").click()
+    for label in ("Sneaking", "Against Awareness"):
+        press(composer, label)
+    composer.get_by_label("Opponent").select_option("Ulf")
+    expect(gm.locator("#preview")).to_contain_text("Ulf wins")
+    press(composer, "Against several…")
+    composer.get_by_role("group", name="Who").get_by_label("Wat").press("Space")
+    expect(gm.locator("#preview")).to_contain_text("at least one")
+    inspect(gm, "several-guards")
+    roll(gm, "40,61,62")
+    expect(gm.locator(".outcome b")).to_have_text(["The watcher is unaware."] * 2)
+    gm.locator(".outcome").first.press("Enter")
+    gm.get_by_label("Correct the dice").fill("99")
+    press(gm, "Amend this roll")
+    expect(gm.locator(".outcome b")).to_contain_text(["confused"] * 2)
+
+
 def test_a_month_of_crafting(serve, browse, inspect):
     table = serve("mastery")
     gm, tamsin = browse(table.link("gm"), phone=False), browse(table.link("player", "Tamsin Reed"))

@@ -186,3 +186,33 @@ def test_a_players_own_figures_are_shown_to_the_gm(table):
 
 def test_a_move_refuses_a_box_that_it_has_no_use_for(table):
     assert "takes no mojo" in table.sit("gm").do("move", move="rest", length="night", mojo=3).json()["error"]
+
+
+def test_a_round_is_amended_whole_but_never_given_to_one_tester(serve):
+    gm = serve("mastery").sit("gm")
+    entry = gm.did("roll", test="Climbing", everyone="players")["result"]
+    for change in ({"who": "Nib Sparrow"}, {"test": "Climbing by Nib"}):
+        assert "its own tester" in send(gm, soup(gm, "entry", id=entry), "Amend all 5", **change).json()["error"]
+    for label, test in (("Amend all 5", "Climbing -20 ice"), ("Amend this roll", "Climbing")):
+        send(gm, soup(gm, "entry", id=entry), label, test=test).raise_for_status()
+    outcomes = soup(gm, "entry", id=entry).select(".outcome")
+    assert ["-20 ice" in words(each) for each in outcomes].count(True) == 4
+
+
+@pytest.mark.parametrize(
+    ("rules", "who", "dice", "label", "typed"),
+    [("mastery", "Nib Sparrow", 99, "Call on Fate", {}), ("fields", "Dagna Flint", 19, "Bid", {"mojo": 2})],
+)
+def test_after_an_evening_wrap_up_stays_on_it_and_its_offers_need_the_gms_word(serve, rules, who, dice, label, typed):
+    table = serve(rules)
+    gm, player = table.sit("gm"), table.sit("player", who)
+    player.did("roll", test="Strength", dice=dice)
+    stale = soup(player)
+    gm.did("end-evening")
+    gm.did("note", note="They sleep.")
+    assert words(soup(gm, "evening").h1).startswith("Evening 1")
+    assert "They sleep." in words(soup(gm, "evening", evening=2).select_one(".recap"))
+
+    assert not buttons(soup(player), label)
+    assert "earlier evening" in send(player, stale, label, **typed).json()["error"]
+    send(gm, soup(gm).select_one("#result details"), label, overrule="a cliffhanger", **typed).raise_for_status()

@@ -162,3 +162,55 @@ def test_what_is_undone_leaves_no_byte(table):
     assert everything(player) != before
     gm.did("undo", entry=gm.latest_id())
     assert everything(player) == before
+
+
+# Each game's player, the secrets that its GM then keeps, and tests that might feel for them.
+SECRETS = {
+    "mastery": (
+        "Nib Sparrow",
+        [
+            "add 'Nib Nightshade' 'Metalcraft 97, Poisoning 60' --npc",
+            "condition add curse -10 --as Sparrow --secret",
+            "condition add ward '+2 SV' --on Climbing --secret --once",
+            "workshop 4 --as 'Nib Nightshade'",
+            "roll Divination --as Isaura",
+            "roll 'Stealth vs Awareness by Borin' --as Sparrow --secret",
+        ],
+        ["Stealth by Nib", "Climbing SV", "Lockcraft (Metalcraft by Ni", "Poisonin", "Guile (Law by Nightshade)"],
+    ),
+    "fields": (
+        "Dagna Flint",
+        [
+            "add 'Dagna Dark' 'Wisdom 12, Shadow Culture +2 (Cant)' --npc",
+            "condition add curse -3 --as Flint --secret",
+            "roll 'Wisdom (Fire Building)' --as Flint --secret --fits 'Survival Craft'",
+            "roll Strength --all --secret",
+        ],
+        ["Strength by Dagna", "Wisdom (Fire Building)", "Wisdom (Can", "Wisdom (Cant by Dark)", "Wisdom (Shadow Cult)"],
+    ),
+}
+
+
+def answers(player, invited, tests):
+    found = [player.do("preview", test=test).text for test in ("", *tests)]
+    found += [player.do("roll", test=test, dice=dice).text for test in tests for dice in ("11,x", "999")]
+    found += [player.do(action, article="Dagger", purchase="Shadow Culture: Can").text for action in ("weigh", "buy")]
+    found += [player.do(action, track="wall").text for action in ("preview", "weigh-track", "follow-track")]
+    return [*found, invited.page("table").text, invited.do("draft", culture="Shadow").text, *everything(player)]
+
+
+@pytest.mark.parametrize("rules", SECRETS)
+def test_no_preview_odds_or_error_tells_of_a_secret(serve, tmp_path, rules):
+    table, (who, secrets, tests) = serve(rules), SECRETS[rules]
+    table.site.seat_rate = Rate(1000, 1000)
+    table.command("track start wall Strength --goal 3")
+    (house := tmp_path / "house.toml").write_text(
+        '[tasks.Treason]\ntest = "Strength"\nsecret = true\n', encoding="utf-8"
+    )
+    table.command(f"house '{house}'")
+    seats = table.sit("player", who), table.sit("invitation")
+    before = answers(*seats, [*tests, "Treaso"])
+    for line in secrets:
+        table.command(line)
+    assert answers(*seats, [*tests, "Treaso"]) == before
+    assert "Treason" not in str(before)

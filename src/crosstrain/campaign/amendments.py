@@ -1,6 +1,6 @@
 """Amending a roll: it keeps its dice, and all else that it is not told to change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -34,8 +34,9 @@ def amend(
     entry: int | str | None = None,
     who: str | None = None,
     drop: Sequence[str] = (),
+    round: bool = False,
 ) -> Receipt:
-    """`added` holds what is to be different, and `drop` names the parts to take away.
+    """`added` holds what is to be different, and `drop` names the parts to take away: with `round`, in all its rolls.
 
     A changed test is bound to the table as it was just before the roll.
     """
@@ -45,6 +46,7 @@ def amend(
         raise Malformed("An amendment cannot make a roll part of a round or a track. Undo it, and roll again.")
     with campaign.writing():
         found = _meant(campaign, entry, who)
+        found = gradings.round_of(campaign, found[0]) if round else found
         seat = gradings.opponent_seat(campaign, found[0])
         if seat and who and campaign.now.id_of(who) in found[0].entry.roll.sides[seat - 1].testers:
             found = [found[0], *gradings.facing_the_same(campaign, found[0])]
@@ -52,6 +54,8 @@ def amend(
         elif len(found) > 1 and dice.typed:
             raise Ambiguous("That was a round. Whose dice are these?", hint=gradings.NAME_THE_ROLL)
         revised = [(each, _amended(campaign, each, added, drop, dice)) for each in found]
+        if _casts(roll for _, roll in revised) < _casts(each.roll for each in found):
+            raise Refused("Each roll of a round has its own tester, so a new one is given to one roll at a time.")
         notes = dice.finish(revised[0][1].unreached)
         if seat:
             revised = _facing_one_roll(campaign, revised, seat)
@@ -64,6 +68,11 @@ def _meant(campaign: Campaign, entry: int | str | None, who: str | None) -> list
         question = f"Which roll? The latest is a secret one, entry {latest.root}: {gm_view(latest).text}."
         raise Ambiguous(question, hint=gradings.NAME_THE_ROLL)
     return gradings.find(campaign, entry, who)
+
+
+def _casts(made: Iterable[Roll]) -> int:
+    """How many of these rolls differ in who makes them."""
+    return len({tuple(roller.names for roller in roll.rollers) for roll in made})
 
 
 def _with_opponents_dice(grading: Grading, seat: int, dice: Dice) -> Grading:

@@ -65,6 +65,13 @@ def find(campaign: Campaign, entry: int | str | None, who: str | None, *, waitin
     return [grading_of(campaign, each) for each in together if is_meant(each)]
 
 
+def round_of(campaign: Campaign, grading: Grading) -> list[Grading]:
+    """This roll, and then the others that were made with it."""
+    round = campaign.entries[grading.root].round
+    members = filter(None, map(campaign.entries.current, campaign.entries.members(round) if round else ()))
+    return [grading, *(grading_of(campaign, each) for each in members if each.root != grading.root)]
+
+
 def latest_first(campaign: Campaign, who: str | None = None) -> Iterator[Entry]:
     """Each roll as it now is."""
     roots = campaign.entries.newest_first(Filter(who, ROLLS))

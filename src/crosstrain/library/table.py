@@ -82,14 +82,18 @@ class Table(Campaign):
         test: str | Request = "",
         *,
         drop: Names = (),
+        round: bool = False,
         dice: Faces = (),
         seed: int | None = None,
         **options: Unpack[TableOptions],
     ) -> Receipt:
-        """Options are added to the roll's own, and `drop` takes parts away. `who` only picks the roll."""
+        """Options are added to the roll's own, and `drop` takes parts away. `who` only picks the roll.
+
+        With `round`, every roll that was made together with it is amended too.
+        """
         who = options.pop("who", None)
         added, cup = request_of(test, options), dice_of(dice, seed)
-        return amendments.amend(self, added, cup, entry=entry, who=who, drop=names("drop", drop))
+        return amendments.amend(self, added, cup, entry=entry, who=who, drop=names("drop", drop), round=round)
 
     latest_undo = undo.latest_undo
     redo = undo.redo

@@ -140,7 +140,7 @@ class Composer:
     """The first side of a test, and what could be done to it. On a track, that is only to add modifiers and facts."""
 
     def __init__(self, game: Game, request: Request, tester: Character | None, tracks_test: str = "") -> None:
-        self._game, self.on_track = game, bool(request.track)
+        self._game, self._request, self.on_track = game, request, bool(request.track)
         text = f"{ON_A_TRACK} {request.text}" if self.on_track else request.text
         ruleset, self._test, _ = game.parse(Request(text))
         self._own, self.side = GAME_PAGES[ruleset.name], self._test.sides[0]
@@ -184,12 +184,33 @@ class Composer:
         if self.opponent is None:
             return [(Fact(OPPOSED_BY, "choice", tuple(names)), None)]
         tested, party = self.opponent.tested, self._game.party
+        opposed_by = (Fact(OPPOSED_BY, "choice", tuple(dict.fromkeys([*names, str(tested.name)]))), tested.name)
+        if self.faces_the_ticked:
+            return [opposed_by]
         who = next((party.full_name(each) for each in tested.by if each in party), None)
         return [
-            (Fact(OPPOSED_BY, "choice", tuple(dict.fromkeys([*names, str(tested.name)]))), tested.name),
+            opposed_by,
             *([(Fact(OPPONENT, "choice", tuple(party)), who)] if party else []),
             (Fact(NUMBER, "number"), tested.number),
         ]
+
+    @property
+    def faces_the_ticked(self) -> bool:
+        """The first side names its tester, so the characters who are ticked make the second."""
+        return bool(
+            self.opponent and self.side.tested.by and self._test.open_side() and not self.opponent.tested.number
+        )
+
+    @property
+    def against_several(self) -> Request | None:
+        """The same contest with its tester named, and any opponent ticked, so that more can be."""
+        request, party = self._request, self._game.party
+        if not (self.opponent and self._tester) or self.faces_the_ticked or request.is_round or request.assistants:
+            return None
+        own = self.side if self.side.tested.by else self.side.made_by(spell_person(party.short_name(self._tester.name)))
+        others = replace(self.opponent, tested=replace(self.opponent.tested, by=(), number=None))
+        ticked = tuple(party.full_name(each) for each in self.opponent.tested.by if each in party)
+        return replace(request, text=str(Test((own, others))), who=None, each=ticked)
 
     def edited(self, heading: str, label: str, value: str) -> str:
         """The test after a tap on a chip, or a change to the box for a reason or a fact."""

@@ -120,8 +120,9 @@ class MasteryPages(GamePages):
                     found.setdefault(who, {})[skill] = skills[skill]
         return found
 
-    def flagged(self, game: Game) -> dict[str, list[str]]:
-        return _flagged(game)
+    @staticmethod
+    def flagged(game: Game) -> dict[str, list[str]]:
+        return {each.name: sorted(each.flagged) for each in game.party.playing(Character) if each.flagged}
 
 
 def _rulebook(game: Game) -> Rulebook:
@@ -216,15 +217,11 @@ def rate(visit: Visit, form: Form) -> Reply:
     return told(visit.table.set(f'"{form.text("rating")}" {form.text("to")}', who=visit.named(form.text("who"))))
 
 
-def _flagged(game: Game) -> dict[str, list[str]]:
-    return {each.name: sorted(each.flagged) for each in game.party.playing(Character) if each.flagged}
-
-
 @action(rules=RULES)
 def develop(visit: Visit, form: Form) -> Reply:
     """Rolls for just the skills that the page lists. Each box is called `face:WHO:SKILL`."""
     permit(visit.table, Develop.roles)
-    listed, flagged = form.carried("listed", dict[str, list[str]]), _flagged(visit.game)
+    listed, flagged = form.carried("listed", dict[str, list[str]]), MasteryPages.flagged(visit.game)
     if not listed or any(flagged.get(who) != skills for who, skills in listed.items()):
         raise Refused("The flagged skills have changed. Look at the list again.")
     boxes = ((skill, form.text(f"face:{who}:{skill}"), who) for who, skills in listed.items() for skill in skills)

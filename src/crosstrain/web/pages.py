@@ -189,8 +189,10 @@ def _questions(view: View) -> list[Fact]:
 
 @page("evening", "gm")
 def evening(visit: Visit, query: Form) -> Page:
+    """A note after an evening's end begins the next, which has nothing to wrap up until it has a roll."""
     evenings = visit.table.evenings()
-    number = query.number("evening") or len(evenings)
+    played = max((each.number for each in evenings if each.day), default=len(evenings))
+    number = query.number("evening") or played
     recap = [*visit.table.story(Reading(evening=number, as_players=True))]
     return Page("evening", {"evenings": evenings, "evening": evenings[number - 1], "recap": recap})
 

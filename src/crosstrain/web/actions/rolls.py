@@ -159,7 +159,8 @@ def move(visit: Visit, form: Form) -> Reply:
 
 @action()
 def amend(visit: Visit, form: Form) -> Reply:
-    made = visit.table.amend(form.text("entry"), request_of(visit, form), drop=form.all("drop"), dice=form.dice())
+    entry, added = form.text("entry"), request_of(visit, form)
+    made = visit.table.amend(entry, added, drop=form.all("drop"), round=form.flag("round"), dice=form.dice())
     assert made.entry
     return replace(told(made), go=f"entry?id={made.entry.id}")
 

@@ -29,12 +29,13 @@ import "./live.js";
 
 const TYPING_MS = 140;
 
-// The second half of a double tap must not land on whatever has just taken the first one's place.
+// The second half of a double tap must not send a form again, nor land on whatever has taken the first one's place.
 let lastTap = { x: 0, y: 0, at: -Infinity, on: null };
 function isStrayTap({ detail, target, clientX: x, clientY: y, timeStamp: at }) {
   if (!detail) return false; // From the keyboard.
   const on = target.closest("button, a, summary, label") ?? target;
-  if (on !== lastTap.on && at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 12) return true;
+  const isHarmless = on === lastTap.on && !(on.form && on.type === "submit");
+  if (!isHarmless && at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 12) return true;
   lastTap = { x, y, at, on };
   return false;
 }
@@ -125,6 +126,9 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("reset", ({ target }) => $$(".check.added", target).forEach((each) => each.remove()));
+
+// A browser leaves a cell where it is if a sliver of it shows.
+$("#party")?.addEventListener("keyup", ({ key, target }) => key === "Tab" && target.scrollIntoView({ block: "nearest", inline: "nearest" }));
 
 // A browser cannot point at a fault inside a folded section, and would do nothing at all.
 document.addEventListener("invalid", ({ target }) => {
