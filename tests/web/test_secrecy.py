@@ -173,7 +173,7 @@ SECRETS = {
             "condition add curse -10 --as Sparrow --secret",
             "condition add ward '+2 SV' --on Climbing --secret --once",
             "workshop 4 --as 'Nib Nightshade'",
-            "roll Divination --as Isaura",
+            "roll 'Divination [skill Law]' --as Isaura",
             "roll 'Stealth vs Awareness by Borin' --as Sparrow --secret",
         ],
         ["Stealth by Nib", "Climbing SV", "Lockcraft (Metalcraft by Ni", "Poisonin", "Guile (Law by Nightshade)"],
@@ -183,7 +183,7 @@ SECRETS = {
         [
             "add 'Dagna Dark' 'Wisdom 12, Shadow Culture +2 (Cant)' --npc",
             "condition add curse -3 --as Flint --secret",
-            "roll 'Wisdom (Fire Building)' --as Flint --secret --fits 'Survival Craft'",
+            "roll 'Wisdom (Survival Craft: Fire Building)' --as Flint --secret",
             "roll Strength --all --secret",
         ],
         ["Strength by Dagna", "Wisdom (Fire Building)", "Wisdom (Can", "Wisdom (Cant by Dark)", "Wisdom (Shadow Cult)"],
@@ -205,7 +205,7 @@ def test_no_preview_odds_or_error_tells_of_a_secret(serve, tmp_path, rules):
     table.site.seat_rate = Rate(1000, 1000)
     table.command("track start wall Strength --goal 3")
     (house := tmp_path / "house.toml").write_text(
-        '[tasks.Treason]\ntest = "Strength"\nsecret = true\n', encoding="utf-8"
+        f'[tasks.Treason]\nrules = "{rules}"\ntest = "Strength"\nsecret = true'
     )
     table.command(f"house '{house}'")
     seats = table.sit("player", who), table.sit("invitation")

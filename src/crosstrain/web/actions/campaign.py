@@ -117,7 +117,7 @@ def salvaged_sheets(site: Site) -> tuple[str, bytes]:
 @action()
 def retitle(visit: Visit, form: Form) -> Reply:
     visit.table.retitle(form.text("name"))
-    return Reply(say=f"The campaign is now called {visit.table.name}.")
+    return Reply(say=f'The campaign is now called "{visit.table.name}".')
 
 
 def _new_path(visit: Visit, name: str, scratch: str) -> Path:
