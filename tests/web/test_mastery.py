@@ -189,7 +189,7 @@ def test_every_task_is_offered_and_can_be_answered_with_its_own_controls(table):
                 else control["value"] or 1
             )
             test = tapped(gm, test, control["data-edit"], value, who="Sage")
-        assert "to succeed" in words(shown), (test, words(shown)[:200])
+        assert "Marginal Success" in words(shown), (test, words(shown)[:200])
 
 
 @pytest.mark.parametrize(
