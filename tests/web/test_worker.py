@@ -58,11 +58,12 @@ async def test_a_question_that_runs_too_long_is_ended_and_the_next_is_answered(a
 
 
 @with_worker
-async def test_a_seat_holds_one_place_in_the_line_and_its_next_question_goes_last(ask):
-    first, others, again = (ask(s, q, GMS) for s, q in (("a", FOR_EVER), ("b", time.time_ns), ("a", time.time_ns)))
+async def test_a_seat_holds_two_places_in_the_line_and_its_next_question_goes_last(ask):
+    first = ask("a", FOR_EVER, GMS)
+    second, others, again = (ask(seat, time.time_ns, GMS) for seat in "aba")
     with pytest.raises(Refused, match="stopped"):
         await first
-    assert pickle.loads(await others) < pickle.loads(await again)
+    assert pickle.loads(await second) < pickle.loads(await others) < pickle.loads(await again)
 
 
 @with_worker

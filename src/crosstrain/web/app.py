@@ -27,7 +27,7 @@ from crosstrain.web.feed import Feed
 from crosstrain.web.forms import Fields, Form, Reply
 from crosstrain.web.markup import render
 from crosstrain.web.site import Denied, Key, Site, Unreadable, Visit
-from crosstrain.web.worker import MOST_QUESTIONS, Patience, Worker
+from crosstrain.web.worker import MOST_A_SEAT, MOST_QUESTIONS, Patience, Worker
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class App:
         # Changes queue here and not in SQLite, whose waits are sleeps; and the site's path never moves under one.
         self._changes = ThreadPoolExecutor(1)
         self._pages = ThreadPoolExecutor(1)
-        self._questions = ThreadPoolExecutor(MOST_QUESTIONS + 2)  # The GM's can wait too, and one is free.
+        self._questions = ThreadPoolExecutor(MOST_QUESTIONS + MOST_A_SEAT + 1)  # One is always free.
         routes = [
             Route("/", RedirectResponse("/join", status_code=303)),
             Route("/join", self.door),

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from crosstrain.campaign.campaign import Seat
+from crosstrain.campaign.history import Reading
 from crosstrain.campaign.permissions import own_name
 from crosstrain.campaign.store.database import RESTORE, mark_of
 from crosstrain.campaign.store.records import SeatRecord
@@ -57,10 +58,11 @@ class Snapshots:
     def of(self, seat: SeatRecord) -> Snapshot:
         table = self._table
         table.seat = Seat(seat.role, seat.character, seat.id)
-        views = table.log(last=CARDS) if seat.role in ("gm", "player") else []
-        digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
-        cards = {view.id: self._card(view) for view in reversed(views)}
-        return Snapshot(cards, digest.hexdigest()[:16], _tracks(table), _conditions(table))
+        with table.database.reading():
+            views = [*table.read(Reading(last=CARDS))] if seat.role in ("gm", "player") else []
+            digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
+            cards = {view.id: self._card(view) for view in reversed(views)}
+            return Snapshot(cards, digest.hexdigest()[:16], _tracks(table), _conditions(table))
 
     def _card(self, view: View) -> str:
         key = (view.id, view.text, bool(view.dice), tuple(view.marks), self._table.seat.is_gm)

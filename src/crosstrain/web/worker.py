@@ -15,6 +15,7 @@ from crosstrain.core.errors import CrosstrainError, Refused
 T = TypeVar("T")
 
 MOST_QUESTIONS = 6  # That wait at one time, besides the GM's.
+MOST_A_SEAT = 2  # A seat may be open on a phone and a laptop.
 IDLE_SECONDS = 120
 SIZE_BYTES = 8
 
@@ -39,31 +40,33 @@ class Worker:
     def __init__(self) -> None:
         self.process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
-        self._jobs: dict[tuple[str, Patience], asyncio.Task[bytes]] = {}
+        self._jobs: dict[asyncio.Task[bytes], tuple[str, Patience]] = {}
         self._idling: asyncio.Task[None] | None = None
 
     async def answer(
         self, seat: str, question: bytes, patience: Patience, gone: Callable[[], Awaitable[None]]
     ) -> bytes:
-        """It is given up once the page is `gone`, or its seat asks another, which goes to the back of the line."""
-        if earlier := self._jobs.pop(asker := (seat, patience), None):
-            earlier.cancel()
+        """It is given up once the page is `gone`, or its seat asks too many, which go to the back of the line."""
+        own = [job for job, asker in self._jobs.items() if asker == (seat, patience)]
+        if len(own) >= MOST_A_SEAT:
+            del self._jobs[own[0]]
+            own[0].cancel()
         if self._is_too_busy_for(patience):
             raise Refused(BUSY)
-        job = self._jobs[asker] = asyncio.create_task(self._in_turn(question, patience))
+        job = asyncio.create_task(self._in_turn(question, patience))
+        self._jobs[job] = seat, patience
         watching = asyncio.ensure_future(gone())
         watching.add_done_callback(lambda _: job.cancel())
         await asyncio.wait([job])
         watching.cancel()
-        if self._jobs.get(asker) is job:
-            del self._jobs[asker]
+        self._jobs.pop(job, None)
         if job.cancelled():
             raise Refused("These odds were stopped, to make way for a later question.")
         return job.result()
 
     def _is_too_busy_for(self, patience: Patience) -> bool:
         """A roll waits for its own preview, and so a preview waits for nothing long."""
-        if patience is PREVIEWS and any(other is not PREVIEWS for _, other in self._jobs):
+        if patience is PREVIEWS and any(other is not PREVIEWS for _, other in self._jobs.values()):
             return True
         return patience is not GMS and len(self._jobs) >= MOST_QUESTIONS
 
@@ -105,7 +108,7 @@ class Worker:
             await process.communicate()
 
     async def close(self) -> None:
-        for job in (jobs := [*self._jobs.values(), *filter(None, [self._idling])]):
+        for job in (jobs := [*self._jobs, *filter(None, [self._idling])]):
             job.cancel()
         await asyncio.gather(*jobs, return_exceptions=True)
         await self._end()

@@ -160,6 +160,16 @@ class Database:
                 self._db.rollback()
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Many small reads under one lock, which is quicker. Writers wait for it, so it must be brief."""
+        self.rows("BEGIN")
+        try:
+            yield
+        finally:
+            with self.explained():
+                self._db.rollback()
+
+    @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction under a new stamp. May be nested."""
         if self._db.in_transaction:
