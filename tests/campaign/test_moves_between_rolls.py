@@ -75,3 +75,8 @@ def test_development_takes_its_dice_in_alphabetical_order_and_clears_the_flags(d
 def test_a_die_too_many_develops_nothing(d100):
     play("flag Stealth --as Mara")
     failure("develop --dice 100,100", "malformed")
+
+
+def test_the_recap_tells_the_same_award_to_several_once(d20):
+    play("award --mojo 2 --all --reason ford")
+    assert "Each of Hale and Ysolde gets +2 mojo (ford)" in run("log --format markdown").out

@@ -1,6 +1,6 @@
 """Playing any game's moves: the campaign sets the situation, and stores the outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -86,27 +86,32 @@ def _between_rolls(
     dice.finish()
     if not outcome.edits:
         return Receipt(None, outcome.data, tuple(outcome.notes), tuple(outcome.hints), outcome.heading)
-    record = sheets_entry(campaign, move.kind, outcome.edits, lambda each: _joined(outcome.heading, each))
+    record = sheets_entry(campaign, move.kind, outcome.edits, lambda said: _joined(said, outcome.heading))
     record = replace(record, dice=tuple(sorted(dice.sources)), wraps_up=move.wraps_up)
     entry = campaign.record(record, _edits(campaign, outcome) | now.ruled(outcome.rulings))
     return receipt(campaign, entry, outcome.data, outcome.notes, outcome.hints)
 
 
-def _joined(heading: str, each: Sequence[str]) -> str:
+def _joined(said: Mapping[str, str], heading: str = "") -> str:
+    """What is said of each character, as one sentence."""
+    each = list(said.values())
     if heading:
         return f"{heading} {listed(each, most=MOST_NAMED)}"
+    deed = each[0].removeprefix(f"{next(iter(said))} ")
+    if len(each) > 1 and all(words == f"{name} {deed}" for name, words in said.items()):
+        return f"Each of {listed(said, most=MOST_NAMED)} {deed}"
     named, more = each[:MOST_NAMED], len(each) - MOST_NAMED
     return "; ".join([*named, f"and {more} more"] if more > 0 else named)
 
 
 def sheets_entry(
-    campaign: Campaign, kind: str, edits: Sequence[Edit], joined: Callable[[Sequence[str]], str] = "; ".join
+    campaign: Campaign, kind: str, edits: Sequence[Edit], joined: Callable[[Mapping[str, str]], str] = _joined
 ) -> EntryRecord:
     """An entry that changes sheets. Players hear only of player characters."""
-    ids, in_sight = campaign.now.ids, [edit.told for edit in edits if not edit.character.npc]
+    ids, in_sight = campaign.now.ids, {edit.character.name: edit.told for edit in edits if not edit.character.npc}
     return EntryRecord(
         kind,
-        summary=joined([edit.words for edit in edits]),
+        summary=joined({edit.character.name: edit.words for edit in edits}),
         told=joined(in_sight) if in_sight else "",
         cast={edit.character.name: ids[edit.character.name] for edit in edits if edit.character.name in ids},
         visibility="public" if in_sight else "secret",

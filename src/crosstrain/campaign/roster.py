@@ -282,7 +282,7 @@ def set_npc(
             return Receipt(None, headline=f"Nothing changes, since {_are([each.name for each in named], kind)} already")
         writes = {place: value for each in changed for place, value in campaign.edits(now.ids[each.name], each).items()}
         edits = [Edit(each, each.name, each.name) for each in changed]
-        record = sheets_entry(campaign, "set", edits, lambda names: f"From now on, {_are(names, kind)}")
+        record = sheets_entry(campaign, "set", edits, lambda said: f"From now on, {_are([*said], kind)}")
         return receipt(campaign, campaign.record(record, writes))
 
 

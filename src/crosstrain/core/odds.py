@@ -93,7 +93,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     def _explain_total(self) -> Explanation:
         assert self.mean is not None and self.middle is not None
         tests = counted(self.times, "test")
-        usual = f"mean {figure(self.mean)}, and {self.middle[0]} to {self.middle[1]} four times in five"
+        usual = f"mean {figure(self.mean)}, and {self.middle[0]:,} to {self.middle[1]:,} four times in five"
         if self.reach is None:
             return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=chart(self.total))
         return Explanation(

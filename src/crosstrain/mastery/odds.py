@@ -287,17 +287,18 @@ class Hope(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        best = self.effect.best
-        return (
-            f"{self.effect.label} ({' or '.join(map(_shown, best))})" if isinstance(best, tuple) else self.effect.label
-        )
+        return f"{self.effect.label} ({self._hoped})" if self.is_chance else self.effect.label
+
+    @property
+    def _hoped(self) -> str:
+        return " or ".join(map(_shown, self.effect.best))
 
     @property
     def amount(self) -> str:
         return percent(self.figure) if self.is_chance else f"{figure(self.figure)} on average"
 
     def __str__(self) -> str:
-        return f"{self.amount} for {self.meaning}" if self.is_chance else f"{self.meaning}: {self.amount}"
+        return f"{self.effect.label}: {self.amount}" + (f" {self._hoped}" if self.is_chance else "")
 
 
 def effect_charts(task: PreparedTask | None, odds: EffectOdds) -> Iterator[Explanation]:
