@@ -291,14 +291,14 @@ class Hope(NamedTuple):
 
     @property
     def _hoped(self) -> str:
-        return " or ".join(map(_shown, self.effect.best))
+        return " or ".join(map(_shown, self.effect.best)) if isinstance(self.effect.best, tuple) else ""
 
     @property
     def amount(self) -> str:
         return percent(self.figure) if self.is_chance else f"{figure(self.figure)} on average"
 
     def __str__(self) -> str:
-        return f"{self.effect.label}: {self.amount}" + (f" {self._hoped}" if self.is_chance else "")
+        return f"{self.effect.label}: {self.amount} {self._hoped}".rstrip()
 
 
 def effect_charts(task: PreparedTask | None, odds: EffectOdds) -> Iterator[Explanation]:
