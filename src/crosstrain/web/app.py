@@ -25,9 +25,9 @@ from crosstrain.web import fields, mastery, pages, tracks  # noqa: F401
 from crosstrain.web.actions import ACTIONS, calls, campaign, perform, rolls, roster  # noqa: F401
 from crosstrain.web.feed import Feed
 from crosstrain.web.forms import Fields, Form, Reply
+from crosstrain.web.heavy_odds import MOST_A_SEAT, MOST_QUESTIONS, OddsProcess, Patience
 from crosstrain.web.markup import render
 from crosstrain.web.site import Denied, Key, Site, Unreadable, Visit
-from crosstrain.web.worker import MOST_A_SEAT, MOST_QUESTIONS, Patience, Worker
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ HEADERS = {
 
 class App:
     def __init__(self, site: Site) -> None:
-        self.site, self.feed, self.worker = site, Feed(site), Worker()
+        self.site, self.feed, self.odds_process = site, Feed(site), OddsProcess()
         # Each kind of work has its own threads, so that no crowd of pages or questions holds up a roll.
         # Changes queue here and not in SQLite, whose waits are sleeps; and the site's path never moves under one.
         self._changes = ThreadPoolExecutor(1)
@@ -102,13 +102,13 @@ class App:
         loop, key = asyncio.get_running_loop(), key or _key(request)
         self.site.admit(key, _address(request))
 
-        def ask_worker(patience: Patience, question: bytes) -> bytes:
-            answer = self.worker.answer(key.seat, question, patience, partial(_hung_up, request))
+        def ask_process(patience: Patience, question: bytes) -> bytes:
+            answer = self.odds_process.answer(key.seat, question, patience, partial(_hung_up, request))
             return asyncio.run_coroutine_threadsafe(answer, loop).result()
 
         def visit() -> T:
             with self.site.seated(key, _address(request)) as table:
-                return work(Visit(self.site, table, ask_worker))
+                return work(Visit(self.site, table, ask_process))
 
         return await loop.run_in_executor(threads, visit)
 

@@ -144,7 +144,7 @@ class Server(uvicorn.Server):
         # On phones that fell asleep in the middle of a request, and would be waited for.
         self._loop.call_later(SECONDS_TO_STOP, self._hang_up)
         await super().shutdown(sockets)
-        await asyncio.gather(self._feeding, self.app.worker.close())
+        await asyncio.gather(self._feeding, self.app.odds_process.close())
         self._held.close()  # uvicorn goes on to raise the signal again, and SIGTERM leaves no time after that.
 
 

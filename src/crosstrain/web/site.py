@@ -19,7 +19,7 @@ from crosstrain.core.errors import CrosstrainError, Unknown
 from crosstrain.core.request import Request
 from crosstrain.game import Game
 from crosstrain.library.table import InvalidLink, Table, open_campaign
-from crosstrain.web import worker
+from crosstrain.web import heavy_odds
 from crosstrain.web.network import Network
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ class Visit:
 
     site: Site
     table: Table
-    ask_worker: Callable[[worker.Patience, bytes], bytes]
+    ask_process: Callable[[heavy_odds.Patience, bytes], bytes]
 
     @cached_property
     def seat(self) -> SeatRecord:
@@ -164,12 +164,12 @@ class Visit:
     def odds(
         self, request: Request, *, times: int | None = None, reach: int | None = None, preview: bool = False
     ) -> Explanation:
-        """Those of one test are worked out here, and any others by the worker."""
+        """Those of one test are worked out here, and any others by the second process."""
         question = partial(questions.explained, self.table.odds_question(request, times=times, reach=reach))
         is_heavy = request.track or request.is_round or request.order.get("days") or (times, reach) != (None, None)
         return self.worked_out(question, preview=preview) if is_heavy else question()
 
     def worked_out(self, question: Callable[[], T], *, preview: bool = False) -> T:
-        """In the worker's process, so the question must pickle. A `preview` is given up sooner."""
-        patience = worker.PREVIEWS if preview else worker.GMS if self.is_gm else worker.PLAYERS
-        return worker.worked_out(question, partial(self.ask_worker, patience))
+        """In the second process, so the question must pickle. A `preview` is given up sooner."""
+        patience = heavy_odds.PREVIEWS if preview else heavy_odds.GMS if self.is_gm else heavy_odds.PLAYERS
+        return heavy_odds.worked_out(question, partial(self.ask_process, patience))

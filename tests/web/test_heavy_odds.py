@@ -11,10 +11,10 @@ import pytest
 from playwright.sync_api import expect
 
 from crosstrain.core.errors import Refused
-from crosstrain.web import worker
+from crosstrain.web import heavy_odds
 from crosstrain.web.actions import ACTIONS, Action
 from crosstrain.web.forms import MOST_LETTERS, MOST_VALUES
-from crosstrain.web.worker import GMS, MOST_QUESTIONS, PLAYERS, PREVIEWS, Patience, Worker
+from crosstrain.web.heavy_odds import GMS, MOST_QUESTIONS, PLAYERS, PREVIEWS, OddsProcess, Patience
 from tests.web.reading import regions, words
 from tests.web.serving import soon
 from tests.web.tapping import go, press
@@ -33,14 +33,14 @@ def endless_plan(monkeypatch):
     monkeypatch.setitem(ACTIONS, "plan", Action(lambda visit, _: visit.worked_out(FOR_EVER), "question", None))
 
 
-def with_worker(test):
+def with_process(test):
     """Runs a test that is given a way to ask, which gives the task of the answer."""
 
     async def running():
         def ask(seat, question, patience):
             return asyncio.create_task(own.answer(seat, pickle.dumps(question), patience, asyncio.Event().wait))
 
-        own = Worker()
+        own = OddsProcess()
         try:
             await test(ask)
         finally:
@@ -49,7 +49,7 @@ def with_worker(test):
     return lambda: asyncio.run(running())
 
 
-@with_worker
+@with_process
 async def test_a_question_that_runs_too_long_is_ended_and_the_next_is_answered(ask):
     first, second = ask("a", FOR_EVER, Patience(0.1, 9, "Too long.")), ask("b", partial(abs, -3), GMS)
     with pytest.raises(Refused, match="Too long"):
@@ -57,7 +57,7 @@ async def test_a_question_that_runs_too_long_is_ended_and_the_next_is_answered(a
     assert pickle.loads(await second) == 3
 
 
-@with_worker
+@with_process
 async def test_a_seat_holds_two_places_in_the_line_and_its_next_question_goes_last(ask):
     first = ask("a", FOR_EVER, GMS)
     second, others, again = (ask(seat, time.time_ns, GMS) for seat in "aba")
@@ -66,7 +66,7 @@ async def test_a_seat_holds_two_places_in_the_line_and_its_next_question_goes_la
     assert pickle.loads(await second) < pickle.loads(await others) < pickle.loads(await again)
 
 
-@with_worker
+@with_process
 async def test_a_preview_and_one_question_too_many_do_not_wait(ask):
     waiting = [ask(str(seat), FOR_EVER, PLAYERS) for seat in range(MOST_QUESTIONS - 1)]
     with pytest.raises(Refused, match="other odds"):
@@ -77,7 +77,7 @@ async def test_a_preview_and_one_question_too_many_do_not_wait(ask):
     assert not any(each.done() for each in waiting)
 
 
-@with_worker
+@with_process
 async def test_a_process_that_dies_is_reported_and_replaced(ask):
     with pytest.raises(Refused, match="could not be worked out"):
         await ask("a", partial(os._exit, 1), GMS)
@@ -85,8 +85,8 @@ async def test_a_process_that_dies_is_reported_and_replaced(ask):
 
 
 def test_the_process_runs_only_for_heavy_odds_and_gives_what_the_command_does(table, monkeypatch):
-    monkeypatch.setattr(worker, "IDLE_SECONDS", 0.5)
-    gm, own = table.sit("gm"), table.server.app.worker
+    monkeypatch.setattr(heavy_odds, "IDLE_SECONDS", 0.5)
+    gm, own = table.sit("gm"), table.server.app.odds_process
     gm.did("preview", test="Difficult Climb", who=NIB)
     assert own.process is None
     answer = words(regions(gm.did("plan", test="Difficult Climb", who=NIB, times=12)))
@@ -99,7 +99,7 @@ def test_the_process_runs_only_for_heavy_odds_and_gives_what_the_command_does(ta
 def test_a_roll_is_made_while_odds_are_worked_out_and_they_end_with_the_server(table, endless_plan):
     with ThreadPoolExecutor() as threads:
         threads.submit(table.sit("gm").do, "plan")
-        process = soon(lambda: table.server.app.worker.process)
+        process = soon(lambda: table.server.app.odds_process.process)
         assert table.sit("player", NIB).did("roll", test="Stealth")["result"]
         assert process.returncode is None
         table.stop()
@@ -110,7 +110,7 @@ def test_odds_are_stopped_from_the_page(table, endless_plan, browse):
     page = browse(table.link("gm"), phone=False)
     go(page, "Plan")
     press(page, "Work it out")
-    process = soon(lambda: table.server.app.worker.process)
+    process = soon(lambda: table.server.app.odds_process.process)
     press(page, "Working… Stop")
     expect(page.get_by_role("alert")).to_have_text("Stopped.")
     soon(lambda: process.returncode is not None)

@@ -34,7 +34,7 @@ PREVIEWS = Patience(3, 3, "The odds take too long to show here just now. The tes
 BUSY = "The table is working out other odds, so these must wait a moment. The test can still be rolled."
 
 
-class Worker:
+class OddsProcess:
     """Answers one question at a time, in the order of their coming. Its process runs only while it is in use."""
 
     def __init__(self) -> None:
