@@ -159,6 +159,8 @@ class Game(Struct, frozen=True):
         ruleset = self.ruleset(who or self._tester_in(request.text))
         if request.order:
             request = ruleset.ordered(request)
+        if not request.text.strip():
+            raise Malformed("There is no test yet. Give a skill, a score or a task.")
         if request.without:
             liftable = [*(each.name for each in self.scene.conditions), *ruleset.burdens]
             request = replace(request, without=tuple(pick(name, liftable, "condition") for name in request.without))

@@ -9,23 +9,32 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=isinstance(name, str))
 
 
-def press(scope, name):
-    target = button(scope, name)
-    target.page.wait_for_timeout(SETTLE_MS)
+def settle(page):
+    """Waits until a tap could not be the second half of the last, however slow its reply has been."""
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+    page.wait_for_timeout(SETTLE_MS)
+
+
+def tap(target):
+    settle(target.page)
     target.click()
 
 
+def press(scope, name):
+    tap(button(scope, name))
+
+
 def go(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
+    tap(page.get_by_role("link", name=name, exact=True))
     page.wait_for_load_state()
 
 
 def unfold(scope, words):
-    scope.locator("summary", has_text=words).first.click()
+    tap(scope.locator("summary", has_text=words).first)
 
 
 def tile(page, name):
-    page.locator(".tile", has_text=name).first.click()
+    tap(page.locator(".tile", has_text=name).first)
     expect(page.locator("#preview")).not_to_be_empty()
 
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
+from tests.web.tapping import button, go, press, roll, settle, tile, unfold
 
 
 def test_an_evening_of_mastery(serve, browse, inspect):
@@ -185,7 +185,7 @@ def test_a_paper_sheet_is_entered_by_keyboard_and_a_missing_attribute_asked_for_
     page.get_by_label("Endurance score").fill("13")
     keys.press("Enter")
     expect(page.locator("#preview")).to_contain_text("Endurance SR: 60%")
-    page.wait_for_timeout(SETTLE_MS)
+    settle(page)
     page.locator("#composer").get_by_label("Test", exact=True).press("Enter")
     expect(page.locator("#result")).to_contain_text("Endurance SR: rolled")
     expect(page.locator("#result")).to_be_focused()

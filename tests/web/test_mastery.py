@@ -10,7 +10,7 @@ from crosstrain.mastery.character import ATTRIBUTES
 from crosstrain.mastery.ruleset import Mastery
 from crosstrain.web.site import Rate
 from tests.web.reading import regions, send, soup, words
-from tests.web.tapping import SETTLE_MS, go, press, roll, tile, unfold
+from tests.web.tapping import go, press, roll, settle, tile, unfold
 
 
 def pick(scope, group, name):
@@ -153,7 +153,7 @@ def test_planning_and_wrapping_up(serve, browse, inspect):
     gm.goto(gm.url.replace("evening", "sheet?who=Nib Sparrow"))
     gm.get_by_label("What").select_option("weariness")
     gm.get_by_label("To, or by").fill("+10")
-    gm.wait_for_timeout(SETTLE_MS)
+    settle(gm)
     gm.get_by_label("To, or by").press("Enter")
     expect(gm.locator("#sheet")).to_contain_text("Move 40 of 50")
     inspect(gm, "sheet")

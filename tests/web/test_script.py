@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from crosstrain.web.feed import CARDS
-from tests.web.tapping import SETTLE_MS, button, go, press, roll, tile, unfold
+from tests.web.tapping import button, go, press, roll, settle, tile, unfold
 
 
 def rolls(table):
@@ -27,8 +27,8 @@ def test_a_double_tap_rolls_once(serve, browse):
     table = serve("mastery")
     page = browse(table.link("player", "Nib Sparrow"))
     tile(page, "Stealth")
-    page.wait_for_timeout(SETTLE_MS)
-    button(page.locator("#composer"), "Roll").click(click_count=2, delay=30)
+    settle(page)
+    button(page.locator("#composer"), "Roll").dblclick()
     expect(page.locator("#result")).to_contain_text("Stealth")
     assert rolls(table) == 1
 
@@ -101,7 +101,6 @@ def test_an_open_preview_follows_the_campaign_and_keeps_its_place(serve, browse)
     table = serve("mastery")
     page = browse(table.link("player", "Nib Sparrow"))
     tile(page, "Stealth")
-    page.wait_for_timeout(SETTLE_MS)
     unfold(page, "Secondary Roll")
     table.command("condition add darkness -20")
     expect(page.locator("#preview")).to_contain_text("59% to succeed")
@@ -193,13 +192,14 @@ def test_the_gms_slips_are_pointed_at_and_no_old_answer_stays(serve, browse, ins
     gm = browse(table.server.gm_url)
     go(gm, "Plan")
     for test, shown, gone in (
+        ("", ".complaint:has-text('no test yet')", "#answer .panel"),
         ("Climbing", "#answer .panel", ".complaint"),
         ("Climbing/2", ".complaint", "#answer .panel"),
     ):
         gm.get_by_label("Test to plan").fill(test)
-        gm.wait_for_timeout(SETTLE_MS)
+        settle(gm)
         gm.keyboard.press("Enter")
-        expect(gm.locator(shown)).to_be_visible()
+        expect(gm.locator(shown)).to_be_in_viewport()
         expect(gm.locator(gone)).to_have_count(0)
     go(gm, "Campaign")
     inspect(gm, "gm-campaign")
@@ -227,5 +227,5 @@ def test_a_roll_makes_two_pages_fetch_themselves_once_each(serve, browse):
     roll(pages["Nib Sparrow"], "41")
     for page in pages.values():
         expect(page.locator("#feed")).to_contain_text("Nib Sparrow · Stealth")
-    pages["GM"].wait_for_timeout(SETTLE_MS)
+    settle(pages["Nib Sparrow"])
     assert sorted(fetched) == ["GM", "Nib Sparrow"]

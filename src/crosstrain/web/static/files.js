@@ -53,7 +53,6 @@ async function upload(form, sources) {
     }
     const content = await Promise.all(files.map(base64));
     await submit(form, null, { file: files.map((file) => file.name), content, unsent, folder: isLone ? [] : ["yes"] });
-    form.scrollIntoView({ block: "nearest" });
   } catch {
     refuse(form, "The browser could not read those files.");
   }

@@ -106,6 +106,7 @@ export async function submit(form, button, uploads = {}) {
     if (reply.error) return refuse(form, reply.error, button);
     state.answers = isLive ? [] : Object.keys(reply.regions ?? {});
     await finish(form, button, options, reply, fields);
+    if (state.answers.length) bringIntoView(document.getElementById(state.answers[0]));
   });
   await ("stay" in options ? sending : holdPage(sending));
   form.ariaBusy = null;
@@ -145,8 +146,10 @@ function showResult({ say: words, notes = [] }) {
   const told = paragraphs([words, ...notes].filter(Boolean));
   if (told.length) $(".panel > :is(.headline, h2)", result)?.after(made("div", { className: "aside added" }, ...told));
   result.focus({ preventScroll: true });
-  result.scrollIntoView({ block: result.offsetHeight > innerHeight * 0.8 ? "start" : "nearest" });
+  bringIntoView(result);
 }
+
+const bringIntoView = (element) => element.scrollIntoView({ block: element.offsetHeight > innerHeight * 0.7 ? "start" : "nearest" });
 
 // --- A dialog has a place in the history, so that Back closes it and does not leave the page
 

@@ -101,6 +101,8 @@ document.addEventListener("keypress", (event) => {
   (marked(field.closest(".row")) ?? marked(field.form, ":not([data-default=row])"))?.click();
 });
 
+document.addEventListener("keydown", ({ key }) => key === "Escape" && say());
+
 function showChosen() {
   for (const set of $$("[data-for]")) {
     const [name, ...values] = set.dataset.for.split(" ");
