@@ -12,7 +12,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 860}}
 
 # What is wider than its own box. Only the party, side by side, is meant to be.
 SPILLS = """[...document.querySelectorAll(".panel, .scroll, .scrolling, dialog")]
-  .filter((each) => each.scrollWidth > each.clientWidth && !each.closest("#party"))
+  .filter((each) => each.checkVisibility() && each.scrollWidth > each.clientWidth && !each.closest("#party"))
   .map((each) => each.outerHTML.slice(0, 200))"""
 
 

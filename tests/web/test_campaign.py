@@ -70,7 +70,7 @@ def test_wrap_up_reaches_any_evening(table):
     table.command("roll Archery --as Tamsin")
     first, second = soup(gm, "evening", evening=1), soup(gm, "evening")
     assert ["bridge falls" in words(each.select_one(".recap")) for each in (first, second)] == [True, False]
-    assert [each["value"] for each in first.select("input[checked]")] == ["Stealth"]
+    assert [each["value"] for each in first.select("[name=skills][checked]")] == ["Stealth"]
     assert "secret" in words(first.select_one("[value=Guile]").parent)
     assert "Archery" not in gm.get(first.select_one("a[href*=recap]")["href"]).text
 

@@ -17,7 +17,7 @@ from crosstrain.web.forms import MOST_LETTERS, MOST_VALUES
 from crosstrain.web.heavy_odds import GMS, MOST_QUESTIONS, PLAYERS, PREVIEWS, OddsProcess, Patience
 from tests.web.reading import regions, words
 from tests.web.serving import soon
-from tests.web.tapping import go, press
+from tests.web.tapping import button, go, press
 
 NIB = "Nib Sparrow"
 FOR_EVER = partial(time.sleep, 600)
@@ -111,7 +111,7 @@ def test_odds_are_stopped_from_the_page(table, endless_plan, browse):
     go(page, "Plan")
     press(page, "Work it out")
     process = soon(lambda: table.server.app.odds_process.process)
-    press(page, "Working… Stop")
+    button(page, "Working… Stop").press("Enter")
     expect(page.get_by_role("alert")).to_have_text("Stopped.")
     soon(lambda: process.returncode is not None)
 
