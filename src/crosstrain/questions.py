@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer, Catalogue, Explanation, Grid, as_json
 from crosstrain.core.character import Character
 from crosstrain.core.distribution import Watcher
-from crosstrain.core.errors import Ambiguous, Malformed, Unknown
+from crosstrain.core.errors import Ambiguous, Malformed, Refused, Unknown
 from crosstrain.core.names import identity
 from crosstrain.core.odds import Odds
 from crosstrain.core.phrases import percent
-from crosstrain.core.request import NAME_SOMEONE, Request
+from crosstrain.core.request import NAME_SOMEONE, Hint, Request
 from crosstrain.core.roll import Prepared
 from crosstrain.game import GAMES, Game
 from crosstrain.rounds import Round, RoundOdds
@@ -20,10 +20,22 @@ from crosstrain.rounds import Round, RoundOdds
 
 def odds(asked: Prepared | Round, times: int | None, reach: int | None, progress: Watcher = iter) -> Odds | RoundOdds:
     if isinstance(asked, Prepared):
+        if times != 1 and (times, reach) != (None, None):
+            _require_repeatable(asked)
         return asked.odds().repeated(times, reach, progress)
     if times is not None or reach is not None:
         raise Malformed("The odds of a round are for one test each. For a total, ask about one character.")
     return asked.odds()
+
+
+def _require_repeatable(asked: Prepared) -> None:
+    """A total repeats the test as it is now, so it would count a condition for one test every time."""
+    if passing := [name for side in asked.sides for _, name in side.roller.spends]:
+        raise Refused(
+            f'The condition "{passing[0]}" lasts for one test, so it cannot be part of a total. '
+            "The odds of a track count it once.",
+            hint=Hint("The GM can leave it out", options={"without": passing[0]}),
+        )
 
 
 def explained(question: Callable[[], Any]) -> Explanation:
@@ -76,8 +88,11 @@ def catalogue(game: Game, what: str, character: Character | None) -> Catalogue:
         people = sorted(game.party.values(), key=lambda each: identity(each.name))
         return Catalogue(("Name", "Rules", "Player", "NPC"), [(c.name, c.rules, c.player, c.npc) for c in people])
     if what == "conditions":
-        rows = [(c.name, c.amount, c.unit, c.whom, [*c.on], c.once, c.wound, c.secret) for c in game.scene.conditions]
-        return Catalogue(("Name", "Amount", "Unit", "For", "On", "Once", "Wound", "Secret"), rows)
+        rows = [
+            (c.name, c.amount, c.unit, c.whom, [*c.on], c.once, sorted(c.spent), c.wound, c.secret)
+            for c in game.scene.conditions
+        ]
+        return Catalogue(("Name", "Amount", "Unit", "For", "On", "Once", "Used", "Wound", "Secret"), rows)
     own = game.ruleset(character)
     if what in (lists := own.lists(character)):
         return lists[what]

@@ -94,3 +94,19 @@ def test_removing_a_condition_from_those_who_lack_it_says_who_has_it(d100):
     play("condition add gout -5 --as Grendel")
     message = failure("condition remove gout --as Mara --as Odo", "unknown")
     assert message == 'The condition "gout" is for Grendel, and not for Mara Tull or Odo in particular.'
+
+
+@pytest.mark.parametrize("total", ["--reach 1", "--times 3 --reach 2"])
+@pytest.mark.parametrize("test", ["Stealth --as Mara", "'Awareness 50 vs Stealth by Mara'"])
+def test_a_condition_for_one_test_is_never_counted_in_every_test_of_a_total(d100, test, total):
+    before = play(f"odds {test} {total}")["reach"]
+    play("condition add luck +20 --once --as Mara")
+    assert '"luck" lasts for one test' in failure(f"odds {test} {total}", "refused")
+    assert play(f"odds {test} {total} --without luck")["reach"] == before
+    assert play(f"odds {test} --times 1")["success"] == play(f"odds {test}")["success"]
+
+
+def test_the_list_says_who_has_used_a_condition_for_one_test(d100):
+    play("condition add luck +10 --once --players", "roll Stealth --as Mara")
+    assert [each["used"] for each in play("list conditions")["conditions"]] == [["Mara Tull"]]
+    assert [each["used"] for each in play("undo", "list conditions")["conditions"]] == [[]]
