@@ -4,8 +4,8 @@ Eight pages (the GM's and seven players') play a campaign of 100,000 entries. A 
 press of its button until the last of the pages has it.
 
 Fifty clients play a campaign of as many entries and 700 characters. Each holds an event stream and, as the page's
-script does, fetches its page again when its stamp changes. A first page is the page with all that it loads, and its
-stream's first event, as they are sent. Memory is read from /proc, so this needs Linux.
+script does, fetches its page again when its stamp changes, one fetch at a time. A first page is the page with all that
+it loads, and its stream's first event, as they are sent. Memory is read from /proc, so this needs Linux.
 """
 
 import asyncio
@@ -112,6 +112,8 @@ class Client(httpx.AsyncClient):
         super().__init__(base_url=f"{origin}/s/{seat}/", headers=headers, trust_env=False, verify=False, timeout=60)
         self.origin = origin
         self.events: asyncio.Queue[tuple[float, str]] = asyncio.Queue()
+        self.fetching = asyncio.Lock()
+        self.shown = self.newest = ""  # Stamps.
 
     async def do(self, action: str, **fields: str) -> float:
         """Gives the seconds that it took."""
@@ -121,16 +123,19 @@ class Client(httpx.AsyncClient):
         return time.perf_counter() - start
 
     async def listen(self, tasks: asyncio.TaskGroup) -> None:
-        stamp = None
         async with self.stream("GET", "events") as stream:
             async for line in stream.aiter_lines():
                 if line.startswith('data: {"order"'):
                     self.events.put_nowait((time.perf_counter(), line))
-                    if stamp not in (None, stamp := json.loads(line[5:])["stamp"]):
-                        tasks.create_task(self.refresh())
+                    self.newest = json.loads(line[5:])["stamp"]
+                    self.shown = self.shown or self.newest
+                    tasks.create_task(self.catch_up())
 
-    async def refresh(self) -> None:
-        (await self.get("table")).raise_for_status()
+    async def catch_up(self) -> None:
+        async with self.fetching:
+            if self.shown != self.newest:
+                self.shown = self.newest
+                (await self.get("table")).raise_for_status()
 
     async def first_page_bytes(self) -> int:
         page = (await self.get("table")).raise_for_status()

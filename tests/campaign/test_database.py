@@ -216,3 +216,11 @@ def test_an_open_campaign_follows_a_file_that_takes_its_name(d100):
         assert table.character("Mara").skills["Stealth"].ml == 20 and table.database.stamp != before
         assert table.roll("Stealth", who="Mara").number == 3
     assert len(entries()) == 3
+
+
+def test_what_was_read_under_one_lock_is_read_afresh_under_the_next(d100):
+    with opened() as table:
+        for number in (2, 3):
+            play("roll Stealth --as Mara")
+            with table.database.reading():
+                assert table.log()[-1].number == number

@@ -18,6 +18,13 @@ def imported(gm, csv, **options):
     return gm.do("import", file="party.csv", content=base64.b64encode(csv.encode()).decode(), **options).text
 
 
+def test_a_players_own_skill_is_offered_for_a_condition_however_large_the_cast(table):
+    gm = table.sit("gm")
+    imported(gm, "Name,Stealth\n" + "".join(f"Extra {number},40\n" for number in range(60)), npc="yes")
+    table.command("add Zed 'Juggling 40'")
+    assert "Juggling" in [option.contents[0].strip() for option in soup(gm).select("#condition option")]
+
+
 def test_a_condition_takes_all_that_its_form_offers(table):
     gm = table.sit("gm")
     form = soup(gm).select_one("#condition")

@@ -58,11 +58,10 @@ class Snapshots:
     def of(self, seat: SeatRecord) -> Snapshot:
         table = self._table
         table.seat = Seat(seat.role, seat.character, seat.id)
-        with table.database.reading():
-            views = [*table.read(Reading(last=CARDS))] if seat.role in ("gm", "player") else []
-            digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
-            cards = {view.id: self._card(view) for view in reversed(views)}
-            return Snapshot(cards, digest.hexdigest()[:16], _tracks(table), _conditions(table))
+        views = [*table.read(Reading(last=CARDS))] if seat.role in ("gm", "player") else []
+        digest = hashlib.sha256(msgspec.json.encode([*_shown(table, seat)], order="deterministic"))
+        cards = {view.id: self._card(view) for view in reversed(views)}
+        return Snapshot(cards, digest.hexdigest()[:16], _tracks(table), _conditions(table))
 
     def _card(self, view: View) -> str:
         key = (view.id, view.text, bool(view.dice), tuple(view.marks), self._table.seat.is_gm)
@@ -123,7 +122,8 @@ class Feed:
 
     def snapshot(self, table: Table, seat: SeatRecord) -> Snapshot:
         """For a page. One that is fetched because of an event has its snapshot made already."""
-        return self._latest.get((table.database.stamp, seat.id)) or Snapshots(table, self._drawn).of(seat)
+        with table.database.reading():
+            return self._latest.get((table.database.stamp, seat.id)) or Snapshots(table, self._drawn).of(seat)
 
     async def caught_up(self) -> None:
         """Pages wait for this, so that an event reaches everyone first."""
@@ -183,7 +183,8 @@ class Feed:
             return None
         snapshots = Snapshots(self._table, self._drawn)
         seats = (seat for seat in self._table.seats.all() if seat.id in seat_ids)
-        found = {seat.id: self._latest.get((version, seat.id)) or snapshots.of(seat) for seat in seats}
+        with self._table.database.reading():
+            found = {seat.id: self._latest.get((version, seat.id)) or snapshots.of(seat) for seat in seats}
         self._drawn = snapshots.drawn | (self._drawn if version == self._version else {})
         self._version, self._latest = version, {(version, id): snapshot for id, snapshot in found.items()}
         return found

@@ -1,6 +1,6 @@
 """The pages that both games share: whose each is, and what it shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -20,7 +20,7 @@ from crosstrain.core.errors import Malformed
 from crosstrain.core.facts import Fact
 from crosstrain.core.request import Remedy
 from crosstrain.core.scene import Condition
-from crosstrain.game import GAMES
+from crosstrain.game import GAMES, Game
 from crosstrain.web.composer import GAME_PAGES, side_by_side
 from crosstrain.web.feed import Feed
 from crosstrain.web.forms import Form
@@ -29,6 +29,7 @@ from crosstrain.web.network import addresses
 from crosstrain.web.site import Denied, Key, Site, Visit
 
 SIDE_BY_SIDE = 12  # Characters at a time.
+SHEETS_FOR_TARGETS = 40
 LOG_PAGE = 50
 
 
@@ -132,6 +133,12 @@ def play(visit: Visit, _: Form) -> Page:
     return Page("play", values)
 
 
+def _targets(game: Game) -> Mapping[str, Sequence[str]]:
+    """What a condition can be on. To look through hundreds of sheets after each roll would slow the whole table."""
+    first = sorted(game.party.roster.values(), key=lambda member: member.npc)[:SHEETS_FOR_TARGETS]
+    return game.ruleset().targets(replace(game.scene, party=Party(first, game.party.__getitem__)))
+
+
 @page("table", "gm")
 def table(visit: Visit, query: Form) -> Page:
     game, players = visit.game, visit.game.party.players()
@@ -139,6 +146,7 @@ def table(visit: Visit, query: Form) -> Page:
     party = [players[name] for name in islice(players, first, first + SIDE_BY_SIDE)]
     values = {
         "party": [(each, game.ruleset().status(each)) for each in party],
+        "targets": _targets(game),
         "whole_call": query.text("call"),
         "first": first,
         "at_a_time": SIDE_BY_SIDE,

@@ -4,10 +4,10 @@ import os
 import secrets
 import sqlite3
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 from urllib.parse import quote
 
 import msgspec
@@ -17,9 +17,9 @@ from crosstrain.core.overlay import packaged
 from crosstrain.core.request import Hint
 from crosstrain.files.source import plain_os_errors
 
+FORMAT = 2
 T = TypeVar("T")
 
-FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"XTRN")
 BUSY_SECONDS = 30
 SMALL_FILE = 500_000  # Bytes. Up to here, looking at every page takes a millisecond or two.
@@ -54,6 +54,7 @@ class Database:
         self.path = path
         self._upgrade = upgrade
         self._salvage = salvage
+        self._read: dict[Hashable, Any] | None = None  # What has been read under the lock of `reading`.
         self._open()
 
     def _open(self) -> None:
@@ -98,8 +99,10 @@ class Database:
 
     def follow(self) -> None:
         """Opens the file anew if another has taken its name, as happens in a folder that is synchronised."""
+        if self._db.in_transaction:
+            return
         with located(self.path), plain_os_errors():
-            replaced = not self._db.in_transaction and not os.path.samestat(self._status, self.path.stat())
+            replaced = not os.path.samestat(self._status, self.path.stat())
         if replaced:
             self.close()
             self._open()
@@ -137,8 +140,19 @@ class Database:
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """All of them at once, since a reader that lingers blocks writers."""
+        return self.once(self._rows, sql, parameters)
+
+    def _rows(self, sql: str, parameters: Sequence[object]) -> list[Any]:
         with self.explained():
             return self._db.execute(sql, parameters).fetchall()
+
+    def once(self, read: Callable[..., T], *arguments: Hashable) -> T:
+        """While `reading`, nothing can change, and so the same question is not asked again."""
+        if self._read is None:
+            return read(*arguments)
+        if (key := (read, arguments)) not in self._read:
+            self._read[key] = read(*arguments)
+        return cast(T, self._read[key])
 
     def value(self, sql: str, *parameters: object) -> Any:
         return next((row[0] for row in self.rows(sql, *parameters)), None)
@@ -163,9 +177,11 @@ class Database:
     def reading(self) -> Iterator[None]:
         """Many small reads under one lock, which is quicker. Writers wait for it, so it must be brief."""
         self.rows("BEGIN")
+        self._read = {}
         try:
             yield
         finally:
+            self._read = None
             with self.explained():
                 self._db.rollback()
 

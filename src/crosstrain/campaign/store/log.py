@@ -275,6 +275,9 @@ class Log:
         return next(iter(self._select(f"{clauses} LIMIT 1", *parameters)), None)
 
     def _select(self, clauses: str, *parameters: object) -> list[Entry]:
+        return self._database.once(self._entries, clauses, parameters)
+
+    def _entries(self, clauses: str, parameters: tuple[object, ...]) -> list[Entry]:
         with self._database.explained():
             return [self._entry(row) for row in self._database.rows(f"{SELECT} {clauses}", *parameters)]
 
