@@ -86,7 +86,7 @@ class RoundOdds(Struct, frozen=True):
             title=self.test,
             headline=f"{percent(self.all)} that all {verb}, and {percent(self.any)} that at least one does",
             bars=tuple(Bar(name, chance) for name, chance in self.success.items()),
-            notes=tuple(f"{each['who']} is left out. {each['error']['message']}" for each in self.unable),
+            notes=unable_in_words(self.unable),
         )
 
 
@@ -130,6 +130,10 @@ def _opponent(name: str, test: Prepared) -> int | None:
 
 def unable_as_json(unable: Mapping[str, CrosstrainError]) -> list[dict[str, Any]]:
     return [{"who": name, "error": error.as_json()} for name, error in unable.items()]
+
+
+def unable_in_words(unable: Sequence[Mapping[str, Any]]) -> tuple[str, ...]:
+    return tuple(f"{each['who']} is left out. {each['error']['message']}" for each in unable)
 
 
 def answer_of(answers: Sequence[Answer], unable: Mapping[str, CrosstrainError]) -> Answer:

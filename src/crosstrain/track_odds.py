@@ -19,7 +19,7 @@ from crosstrain.core.roll import PreparedSide
 from crosstrain.core.scene import Scene
 from crosstrain.core.worker import Course, Worker, too_long
 from crosstrain.game import Game
-from crosstrain.rounds import unable_as_json
+from crosstrain.rounds import unable_as_json, unable_in_words
 
 MOST_WORKERS = 50
 MOST_STEPS = 5000
@@ -76,9 +76,9 @@ class TrackOdds(Outlook, frozen=True, kw_only=True):
     def explain(self) -> Explanation:
         so_far = "" if self.so_far is None else f", at {self.so_far:,} of {amount(self.goal, self.unit)}"
         title = f"{self.track}{so_far} · {' · '.join(filter(None, (listed(self.who), self.test)))}"
-        left_out = (f"{each['who']} is left out. {each['error']['message']}" for each in self.unable)
+        left_out = unable_in_words(self.unable)
         if self.is_done:
-            return Explanation(title, "It is done", "good", notes=tuple(left_out))
+            return Explanation(title, "It is done", "good", notes=left_out)
         return Explanation(
             title,
             self._headline(),

@@ -67,8 +67,7 @@ def find(campaign: Campaign, entry: int | str | None, who: str | None, *, waitin
 
 def round_of(campaign: Campaign, grading: Grading) -> list[Grading]:
     """This roll, and then the others that were made with it."""
-    round = campaign.entries[grading.root].round
-    members = filter(None, map(campaign.entries.current, campaign.entries.members(round) if round else ()))
+    members = campaign.entries.made_with(grading.root)
     return [grading, *(grading_of(campaign, each) for each in members if each.root != grading.root)]
 
 

@@ -221,10 +221,8 @@ def as_it_is(campaign: Campaign, entry: int | str) -> View | None:
 @gm_only
 def round_of(campaign: Campaign, entry: int | str) -> list[View]:
     """Each roll that was made together with this entry's, as it now is. A roll that was made alone has none."""
-    log, root = campaign.entries, find_entry(campaign, entry).root
-    round = log[root].round if root else None
-    members = filter(None, map(log.current, log.members(round) if round else ()))
-    return [gm_view(each, campaign.rules) for each in members]
+    root = find_entry(campaign, entry).root
+    return [gm_view(each, campaign.rules) for each in campaign.entries.made_with(root)] if root else []
 
 
 def by_day(views: Iterable[View]) -> Iterator[tuple[date, Iterator[View]]]:

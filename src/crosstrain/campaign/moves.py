@@ -17,7 +17,7 @@ from crosstrain.campaign.store.state import Writes
 from crosstrain.campaign.visibility import Receipt, find_entry, receipt, sight
 from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, Malformed, Refused
-from crosstrain.core.move import Edit, Move, Offer, Outcome, RollMove, RollSituation, SheetMove, Situation
+from crosstrain.core.move import Edit, Move, Offer, RollMove, RollSituation, SheetMove, Situation
 from crosstrain.core.phrases import listed
 from crosstrain.core.request import NAME_SOMEONE, OVERRULE, Everyone
 from crosstrain.core.roll import Roll
@@ -88,7 +88,7 @@ def _between_rolls(
         return Receipt(None, outcome.data, tuple(outcome.notes), tuple(outcome.hints), outcome.heading)
     record = sheets_entry(campaign, move.kind, outcome.edits, lambda said: _joined(said, outcome.heading))
     record = replace(record, dice=tuple(sorted(dice.sources)), wraps_up=move.wraps_up)
-    entry = campaign.record(record, _edits(campaign, outcome) | now.ruled(outcome.rulings))
+    entry = campaign.record(record, sheet_writes(campaign, outcome.edits) | now.ruled(outcome.rulings))
     return receipt(campaign, entry, outcome.data, outcome.notes, outcome.hints)
 
 
@@ -118,11 +118,11 @@ def sheets_entry(
     )
 
 
-def _edits(campaign: Campaign, outcome: Outcome) -> Writes:
+def sheet_writes(campaign: Campaign, edits: Sequence[Edit]) -> Writes:
     ids = campaign.now.ids
     return {
         place: value
-        for edit in outcome.edits
+        for edit in edits
         for place, value in campaign.edits(ids[edit.character.name], edit.character).items()
     }
 
@@ -145,7 +145,8 @@ def _on_roll(campaign: Campaign, move: RollMove, who: str | None, entry: int | s
             follows = f"Entry {other.root} changes with it, since it faces the same roll"
             record = _revision(campaign, other, roll, move, outcome.edits[0])
             records.append((other, roll, replace(record, summary=follows, told="", actor=None)))
-    writes = _edits(campaign, outcome) | gradings.effects(campaign, [(old, record) for old, _, record in records])
+    writes = sheet_writes(campaign, outcome.edits)
+    writes |= gradings.effects(campaign, [(old, record) for old, _, record in records])
     entries = gradings.revise(campaign, records, writes)
     if others := [each.roll.explanation for each in entries[1:] if campaign.seat.is_gm]:
         notes += [f"{told.title}: {told.headline.removesuffix('.')}." for told in others]

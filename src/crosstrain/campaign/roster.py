@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from crosstrain.campaign.campaign import Campaign
-from crosstrain.campaign.moves import MOST_NAMED, sheets_entry
+from crosstrain.campaign.moves import MOST_NAMED, sheet_writes, sheets_entry
 from crosstrain.campaign.permissions import actors, gm_only
 from crosstrain.campaign.store.records import EntryRecord
 from crosstrain.campaign.store.state import Place, Writes, condition_place
@@ -280,10 +280,9 @@ def set_npc(
         changed = [replace(each, npc=npc) for each in named if each.npc != npc]
         if not changed:
             return Receipt(None, headline=f"Nothing changes, since {_are([each.name for each in named], kind)} already")
-        writes = {place: value for each in changed for place, value in campaign.edits(now.ids[each.name], each).items()}
         edits = [Edit(each, each.name, each.name) for each in changed]
         record = sheets_entry(campaign, "set", edits, lambda said: f"From now on, {_are([*said], kind)}")
-        return receipt(campaign, campaign.record(record, writes))
+        return receipt(campaign, campaign.record(record, sheet_writes(campaign, edits)))
 
 
 def _are(names: Sequence[str], kind: str) -> str:

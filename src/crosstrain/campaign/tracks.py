@@ -83,7 +83,7 @@ def start_track(
             unit=terms.unit,
             shared=shared or terms.shared,
             most_at_once=terms.most_at_once,
-            secret=secret or _gives_secret_away(now.game, test),
+            secret=secret or _gives_secret_away(now.game, parsed.sides[0]),
         )
         each = "together" if track.shared else "each"
         words = f"Track started: {name}, {track.test}, to {amount(track.goal, track.unit)} {each}"
@@ -114,9 +114,8 @@ def _goal(given: int | None, own: int | None, unit: str) -> int:
     return goal
 
 
-def _gives_secret_away(game: Game, test: str) -> bool:
+def _gives_secret_away(game: Game, side: Side) -> bool:
     """Whether it names a non-player character, or a task that the house rules keep secret."""
-    (side,) = game.parse(Request(test))[1].sides
     people = (person for each in side.secondaries for option in each.options for person in option.by)
     npcs = any(person in game.party and game.party[person].npc for person in people)
     return npcs or fold(side.tested.name) in game.rulesets.secrets

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.errors import Malformed, Unknown
 from crosstrain.core.names import fold, identity, only, proper, romanised, suggestion, tidy
+from crosstrain.core.notation import spell_person
 
 LARGEST_PARTY = 5000
 
@@ -127,6 +128,10 @@ class Party(Mapping[str, C_co], Generic[C_co]):
         first, *rest = name.split()
         given = len(rest) == 1 and first.isalpha() and len(first) > 2 and fold(first) not in TITLES
         return first if given and self._fits(first) == [name] else name
+
+    def written_name(self, name: str) -> str:
+        """The short name, as a test must write it after `by`."""
+        return spell_person(self.short_name(name))
 
     def _fits(self, typed: str) -> list[str]:
         """Everyone whom the closest kind of match finds."""

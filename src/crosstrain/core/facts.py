@@ -89,6 +89,10 @@ def read_facts(
     return values
 
 
+def takes_no_facts(subject: str, typed: TypedFact, advice: str = "") -> Unknown:
+    return Unknown(f'{subject} takes no facts, so "{typed}" means nothing to it. {advice}'.rstrip())
+
+
 def refuse_in_parentheses(side: Side, facts: Sequence[Fact], is_skill: Callable[[str], bool]) -> None:
     """`(height 120)` must not pass for a skill called height."""
     names = {fold(fact.name) for fact in facts}
@@ -173,7 +177,7 @@ class _Reader:
 
     def strange(self, typed: TypedFact) -> Unknown:
         if not self.facts:
-            return Unknown(f'{self.subject} takes no facts, so "{typed}" means nothing to it.')
+            return takes_no_facts(self.subject, typed)
         offered = (fact.name if fact.kind == "flag" else f"{fact.name} ({fact.takes})" for fact in self.facts)
         return Unknown(f'{self.subject} has no fact "{typed}". It takes {listed(offered)}.')
 

@@ -90,10 +90,12 @@ class Odds(Struct, frozen=True, kw_only=True):
     def _goal_in_words(self) -> str:
         return amount(self.goal or 0, self.counting)
 
-    def _explain_total(self) -> Explanation:
+    def _usual_total(self) -> str:
         assert self.mean is not None and self.middle is not None
-        tests = counted(self.times, "test")
-        usual = f"mean {figure(self.mean)}, and {self.middle[0]:,} to {self.middle[1]:,} four times in five"
+        return f"mean {figure(self.mean)}, and {self.middle[0]:,} to {self.middle[1]:,} four times in five"
+
+    def _explain_total(self) -> Explanation:
+        tests, usual = counted(self.times, "test"), self._usual_total()
         if self.reach is None:
             return Explanation(headline=f"Total {self.counting} in {tests}: {usual}", bars=chart(self.total))
         return Explanation(

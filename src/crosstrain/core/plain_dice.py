@@ -12,7 +12,7 @@ from crosstrain.core.distribution import Distribution, Watcher
 from crosstrain.core.errors import Malformed
 from crosstrain.core.notation import plain
 from crosstrain.core.odds import MOST_TOTALS, Odds, chart
-from crosstrain.core.phrases import figure, percent
+from crosstrain.core.phrases import percent
 from crosstrain.core.request import Request
 from crosstrain.core.roll import PreparedSide, Roller, SideResult
 from crosstrain.core.validation import LARGEST_NUMBER
@@ -129,9 +129,8 @@ class DiceOdds(Odds, frozen=True, kw_only=True):
         return dict(as_json(figures | {"totals": self.total.chances() if self.times == 1 else None}))
 
     def explain(self) -> Explanation:
-        assert self.mean is not None and self.middle is not None
         title = self.test if self.times == 1 else f"{self.test}, {self.times:,} times"
-        usual = f"Mean {figure(self.mean)}, and {self.middle[0]:,} to {self.middle[1]:,} four times in five"
+        usual = self._usual_total().capitalize()
         if self.reach is None:
             return Explanation(title, usual, bars=chart(self.total))
         headline = f"{percent(self.reach)} for a total of {self.goal} or more"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from crosstrain.core.character import playing
 from crosstrain.core.errors import Malformed, Refused
 from crosstrain.core.facts import Fact
-from crosstrain.core.notation import Side, Test, spell_person
+from crosstrain.core.notation import Side, Test
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.roll import Amount, Roller
 from crosstrain.core.scene import Condition, Scene
@@ -157,7 +157,7 @@ class Binding:
         for number, places in enumerate(together.values(), 1):
             friend = action.friends.get(places[0])
             step = replace(action, needs=tuple(action.needs[at] for at in places), friends={}, task=None, of_task=None)
-            side = step.side().made_by(self._spelt(friend)) if friend else self._written(step)
+            side = step.side().made_by(self._scene.party.written_name(friend)) if friend else self._written(step)
             remedies.append(
                 Remedy(f"Step {number}", asking(Test((side,)), replace(self._request, who=None), self._scene))
             )
@@ -266,12 +266,9 @@ class Binding:
         if not action.needs and any(tester.holding(action.score) for tester in self._testers):
             yield f'This is the saving roll. For the skill of that name, roll "Intelligence ({action.score})".'
 
-    def _spelt(self, name: str) -> str:
-        return spell_person(self._scene.party.short_name(name))
-
     def _written(self, action: Action) -> Side:
         friends = {at: self._scene.party.short_name(name) for at, name in action.friends.items()}
-        return replace(action, friends=friends).side().made_by(*map(self._spelt, self._names))
+        return replace(action, friends=friends).side().made_by(*map(self._scene.party.written_name, self._names))
 
     def _asking(self, action: Action) -> Request:
         return asking(Test((self._written(action),)), self._request, self._scene)

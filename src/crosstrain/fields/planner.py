@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from crosstrain.core.answer import Answer, Explanation, Grid, as_json
 from crosstrain.core.errors import Ambiguous
 from crosstrain.core.names import beginning, slips
-from crosstrain.core.notation import Quoted, Side, Test, spell_person
+from crosstrain.core.notation import Quoted, Side, Test
 from crosstrain.core.phrases import listed, percent
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.ruleset import Improvement
@@ -128,7 +128,7 @@ class Planner:
     def _plan(self, action: Action, *names: str) -> Plan:
         short = self._scene.party.short_name
         side = replace(action, friends={at: short(name) for at, name in action.friends.items()}).side()
-        test = self._test.with_side(0, side.made_by(*(spell_person(short(name)) for name in names)))
+        test = self._test.with_side(0, side.made_by(*map(self._scene.party.written_name, names)))
         prepared: Prepared | PreparedContest = prepare(test, self._request, self._scene, self._rulebook)
         return Plan(prepared.sides[0], prepared.odds().success, asking(test, self._request, self._scene))
 

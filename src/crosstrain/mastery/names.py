@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from crosstrain.core.character import Party, playing
 from crosstrain.core.errors import Malformed, Unknown
-from crosstrain.core.facts import read_facts, refuse_in_parentheses, with_defaults, written_facts
+from crosstrain.core.facts import read_facts, refuse_in_parentheses, takes_no_facts, with_defaults, written_facts
 from crosstrain.core.names import beginning, fold, only, same
 from crosstrain.core.notation import (
     Quoted,
@@ -155,8 +155,7 @@ class Resolver:
         tested, *others = (self._rated(option, testers, side.tested.by) for option in side.options)
         if side.facts:
             tasks = listed(self.rulebook.tasks.of_skill(base_of(tested.name)), "or")
-            meant = f" Name one of its tasks: {tasks}." if tasks else ""
-            raise Unknown(f'{tested.name} takes no facts, so "{side.facts[0]}" means nothing to it.{meant}')
+            raise takes_no_facts(tested.name, side.facts[0], tasks and f"Name one of its tasks: {tasks}.")
         return Resolved(replace(side, tested=tested, alternatives=tuple(replace(other, by=()) for other in others)))
 
     def with_proxies(self, sides: Sequence[Resolved], request: Request) -> list[Resolved]:
@@ -311,7 +310,7 @@ class Resolver:
         return tuple(people) if unnamed_proxy(people) is not None else self._people(people)
 
     def _people(self, people: Sequence[str]) -> tuple[str, ...]:
-        return tuple(spell_person(self.scene.party.short_name(member.name)) for member in self.crew(people))
+        return tuple(self.scene.party.written_name(member.name) for member in self.crew(people))
 
 
 def _way_to_say(meant: str, rest: str, is_task: bool) -> str:

@@ -146,7 +146,7 @@ class Planner:
     def _attempt(self, who: Character, proxies: dict[str, str], assistants: tuple[str, ...]) -> Attempt:
         resolved = replace(self._resolved, side=self._resolved.side.made_by(spell_person(who.name)))
         for skill, proxy in proxies.items():
-            resolved = resolved.with_proxy(skill, (spell_person(self._short(proxy)),))
+            resolved = resolved.with_proxy(skill, (self._resolver.scene.party.written_name(proxy),))
         resolved = self._resolver.with_best_specialities(resolved)
         binding = Binding(self._resolver, resolved, self._request, helpers=assistants)
         prepared = binding.prepared

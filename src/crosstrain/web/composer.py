@@ -13,7 +13,18 @@ from crosstrain.core.character import Character
 from crosstrain.core.errors import CrosstrainError, Malformed
 from crosstrain.core.facts import Fact, Value, read_facts, written_facts
 from crosstrain.core.names import beginning, fold, same
-from crosstrain.core.notation import Modifier, Quoted, Rated, Secondary, Side, Test, TypedFact, spell, spell_person
+from crosstrain.core.notation import (
+    Modifier,
+    Quoted,
+    Rated,
+    Secondary,
+    Side,
+    Test,
+    TypedFact,
+    Unit,
+    spell,
+    spell_person,
+)
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.validation import scalar
 from crosstrain.game import Game
@@ -207,7 +218,7 @@ class Composer:
         request, party = self._request, self._game.party
         if not (self.opponent and self._tester) or self.faces_the_ticked or request.is_round or request.assistants:
             return None
-        own = self.side if self.side.tested.by else self.side.made_by(spell_person(party.short_name(self._tester.name)))
+        own = self.side if self.side.tested.by else self.side.made_by(party.written_name(self._tester.name))
         others = replace(self.opponent, tested=replace(self.opponent.tested, by=(), number=None))
         ticked = tuple(party.full_name(each) for each in self.opponent.tested.by if each in party)
         return replace(request, text=str(Test((own, others))), who=None, each=ticked)
@@ -234,13 +245,13 @@ class Composer:
             if chosen := self._own.opponents(self._game, self.side).get(typed):
                 yield chosen.made_by(*self.opponent.tested.by) if self.opponent else chosen
         elif self.opponent:
-            by = (spell_person(self._game.party.short_name(typed)),) if typed and part == OPPONENT else ()
+            by = (self._game.party.written_name(typed),) if typed and part == OPPONENT else ()
             number = scalar(typed, int) if typed and part == NUMBER else None
             yield replace(self.opponent, tested=replace(self.opponent.tested, by=by, number=number))
 
     def _edits(self) -> dict[str, Iterable[Edit]]:
         own = {} if self.on_track else self._own.edits(self._game, self.side, self._tester)
-        return {MODIFIER: _modifiers(self.side, self._own.modifiers), **own, TAKE_OUT: _removals(self.side)}
+        return {MODIFIER: modified(self.side, self._own.modifiers), **own, TAKE_OUT: _removals(self.side)}
 
     def _with_reason(self, place: str, reason: str) -> Side:
         if '"' in reason:
@@ -277,8 +288,9 @@ def names_in(side: Side) -> set[str]:
     return {fold(rated.name) for rated in (*side.options, *(o for each in side.secondaries for o in each.options))}
 
 
-def _modifiers(side: Side, amounts: Iterable[int]) -> Iterator[Edit]:
-    return ((f"{amount:+d}", replace(side, modifiers=(*side.modifiers, Modifier(amount)))) for amount in amounts)
+def modified(side: Side, amounts: Iterable[int], unit: Unit = "") -> Iterator[Edit]:
+    for modifier in (Modifier(amount, unit=unit) for amount in amounts):
+        yield str(modifier), replace(side, modifiers=(*side.modifiers, modifier))
 
 
 def _removals(side: Side) -> Iterator[Edit]:

@@ -13,7 +13,7 @@ from crosstrain.core.dice import Dice
 from crosstrain.core.errors import Ambiguous, CrosstrainError, Malformed
 from crosstrain.core.facts import Fact
 from crosstrain.core.names import fold, same
-from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell, spell_person
+from crosstrain.core.notation import Quoted, Rated, Secondary, Side, spell
 from crosstrain.core.plain_dice import are_plain_dice
 from crosstrain.core.request import Remedy, Request
 from crosstrain.core.validation import validated
@@ -94,7 +94,7 @@ class FieldsPages(GamePages):
         test = game.parse(Request(request.text))[1]
         if (at := test.open_side()) is None:
             return ()
-        group = test.with_side(at, test.sides[at].made_by(*(_short(game, name) for name in members)))
+        group = test.with_side(at, test.sides[at].made_by(*map(game.party.written_name, members)))
         return (Remedy("As one group effort", replace(request, text=str(group), each=(), everyone=None)),)
 
     def wanted(self, error: CrosstrainError) -> tuple[str, str] | None:
@@ -116,10 +116,6 @@ def _rulebook(game: Game) -> Rulebook:
     return rulebook
 
 
-def _short(game: Game, name: str) -> str:
-    return spell_person(game.party.short_name(name))
-
-
 def _rolled_with(side: Side, score: str) -> Side:
     """A skill that stood where the score belongs moves into the parentheses."""
     is_score = score_named(side.tested.name) and not isinstance(side.tested.name, Quoted)
@@ -139,7 +135,7 @@ def _friends(game: Game, side: Side, tester: core.Character | None) -> Iterator[
         *others, last = step.options
         ranked = sorted(players, key=partial(_best_bonus, step), reverse=True)
         for friend in ranked[:MOST_FRIENDS]:
-            given = replace(step, options=(*others, replace(last, by=(_short(game, friend.name),))))
+            given = replace(step, options=(*others, replace(last, by=(game.party.written_name(friend.name),))))
             if given != step:
                 yield str(given), with_step(side, step, given)
 

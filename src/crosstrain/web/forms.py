@@ -11,11 +11,10 @@ from crosstrain.core.errors import Malformed, located
 from crosstrain.core.names import tidy
 from crosstrain.core.notation import plain
 from crosstrain.core.request import Request
-from crosstrain.core.validation import LARGEST_POOL, scalar, validated
+from crosstrain.core.validation import LARGEST_POOL, scalar
 from crosstrain.library.options import read_proxies
 
 T = TypeVar("T")
-S = TypeVar("S", bound=Struct)
 
 Fields = dict[str, list[str]]
 
@@ -90,9 +89,6 @@ class Form:
         found = {field.name: self._shaped(field.name, field.type) for field in msgspec.structs.fields(kind)}
         return {name: value for name, value in found.items() if value not in ("", [], {}, None)}
 
-    def read(self, kind: type[S]) -> S:
-        return validated(self.given(kind), kind)
-
     def _shaped(self, name: str, kind: Any) -> object:
         if get_origin(kind) is tuple:
             return self.all(name)
@@ -132,7 +128,7 @@ def fields_of(request: Request) -> Fields:
 
 
 def _signless(number: str) -> str:
-    return plain(number).replace("−", "-").removeprefix("+")
+    return plain(number).removeprefix("+")
 
 
 def _items(texts: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from crosstrain.core.character import playing
 from crosstrain.core.errors import CrosstrainError, Malformed, Refused
 from crosstrain.core.facts import Fact, written_facts
 from crosstrain.core.names import fold, pick, same
-from crosstrain.core.notation import Modifier, Rated, Secondary, Side, Unit, bracketed, spell, spell_person
+from crosstrain.core.notation import Rated, Secondary, Side, bracketed, spell
 from crosstrain.core.request import Request
 from crosstrain.game import Game
 from crosstrain.mastery.character import ATTRIBUTES, FATIGUE_KINDS, Character
@@ -31,7 +31,17 @@ from crosstrain.mastery.tasks import ANY_SKILL, Task, TaskFact, in_words
 from crosstrain.web.actions import action, told
 from crosstrain.web.actions.rolls import request_of
 from crosstrain.web.actions.roster import ratings
-from crosstrain.web.composer import Edit, GamePages, TaskTile, Tile, game_pages, names_in, values_of, with_secondary
+from crosstrain.web.composer import (
+    Edit,
+    GamePages,
+    TaskTile,
+    Tile,
+    game_pages,
+    modified,
+    names_in,
+    values_of,
+    with_secondary,
+)
 from crosstrain.web.forms import Form, Reply
 from crosstrain.web.markup import fragment
 from crosstrain.web.pages import Page, page, results
@@ -90,8 +100,8 @@ class MasteryPages(GamePages):
             "Or another skill, if it is better": (
                 (name, replace(side, alternatives=(*side.alternatives, Rated(name)))) for name in names if not is_task
             ),
-            "Modify the ML itself": _modified(side, (-40, -20, -10, 10, 20), "ML"),
-            "Modify the SV": _modified(side, (-2, -1, 1, 2) if is_sv else (), "SV"),
+            "Modify the ML itself": modified(side, (-40, -20, -10, 10, 20), "ML"),
+            "Modify the SV": modified(side, (-2, -1, 1, 2) if is_sv else (), "SV"),
             "A task for any skill": (_as_task(side, name, task) for name, task in for_any if ANY_SKILL in task.skills),
         }
 
@@ -180,16 +190,11 @@ def _is_sv(game: Game, side: Side) -> bool:
     return resolved.expanded(_rulebook(game)).sv if resolved else side.sv
 
 
-def _modified(side: Side, amounts: Iterable[int], unit: Unit) -> Iterator[Edit]:
-    for modifier in (Modifier(amount, unit=unit) for amount in amounts):
-        yield str(modifier), replace(side, modifiers=(*side.modifiers, modifier))
-
-
 def _proxies(game: Game, side: Side, tester: core.Character | None) -> Iterator[Edit]:
     if resolved := _resolved(game, side, tester):
         for skill in lent_skills(resolved.expanded(_rulebook(game))):
             for name, ml in _best_at(game, skill, tester)[:MOST_PROXIES]:
-                proxy = spell_person(game.party.short_name(name))
+                proxy = game.party.written_name(name)
                 yield f"{skill} by {proxy} ({ml})", resolved.with_proxy(skill, (proxy,)).side
 
 

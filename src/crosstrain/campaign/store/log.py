@@ -216,6 +216,11 @@ class Log:
     def members(self, round: int) -> list[Entry]:
         return self._select("WHERE round = ? ORDER BY number", round)
 
+    def made_with(self, root: int) -> list[Entry]:
+        """Each roll of this one's round, as it now is. A roll that was made alone has none."""
+        round = self[root].round
+        return list(filter(None, map(self.current, self.members(round) if round else ())))
+
     def opponent(self, round: int | None) -> int | None:
         """The seat of the one roll that a round faces."""
         seat: int | None = self._database.value("SELECT opponent FROM rounds WHERE first = ?", round)

@@ -19,6 +19,7 @@ from crosstrain.core.request import Hint
 from crosstrain.core.validation import LARGEST_NUMBER, Document, validated
 from crosstrain.mastery.names import standard_test
 from crosstrain.mastery.rulebook import Rulebook, base_of, unusable
+from crosstrain.mastery.secondary import lent_skills
 from crosstrain.mastery.tasks import PACKAGE
 
 OpenKind = Literal["weapon", "bow", "projectile", "armour", "goods"]  # Those that a new article can be of.
@@ -56,7 +57,7 @@ class Article(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     @property
     def lent(self) -> list[str]:
         """The skills of its Secondary Modifiers, which a proxy could supply."""
-        return [str(option.name) for each in _side(self.test).secondaries if not each.roll for option in each.options]
+        return [*map(str, lent_skills(_side(self.test)))]
 
     @property
     def facts(self) -> tuple[Fact, ...]:
